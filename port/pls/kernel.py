@@ -78,7 +78,7 @@ class Components(NamedTuple):
     duals : ndarray, shape (A, …, d)
         Divided by `squares`, so that a dot product with one is a regression on its score.
     y_loadings : ndarray, shape (A, m, …)
-    weights : ndarray, shape (A, n)
+    weights, x_loadings : ndarray, shape (A, n)
         For the unscaled x, and of any length. A batch, which has no use for them, has no rows.
     """
 
@@ -88,6 +88,7 @@ class Components(NamedTuple):
     duals: Array
     y_loadings: Array
     weights: Array
+    x_loadings: Array
 
 
 def extract(space: Space, count: int) -> Components:
@@ -99,18 +100,27 @@ def extract(space: Space, count: int) -> Components:
     basis, dual_of, targets, unexplained, metric, noise, rows, sweeps, centre = space
     residuals = targets.copy()
     single = residuals.ndim == 2
-    # On one small model the cost of a call is all that counts, and `dot` has the lowest.
-    dot, mix = (DOT, DOT) if single else (np.vecdot, combine)
+    # On one small model the cost of a call is all that counts, and these have the lowest.
+    dot, mix, any_model = (DOT, DOT, bool) if single else (np.vecdot, combine, np.any)
     scores, duals = np.zeros((2, count, *residuals.shape[1:]))
     squares = np.zeros(scores.shape[:-1])
     y_loadings = np.zeros((count, *residuals.shape[:-1]))
-    weights = np.zeros((count * single, len(noise)))
+    weights, x_loadings = np.zeros((2, count * single, len(noise)))
+    found = Components(
+        count, scores, squares, duals, y_loadings, weights, duals if basis is None else x_loadings
+    )
+    # Deflating the covariances takes one product with x, where forming them anew takes m.
+    deflates = basis is not None and (single or len(residuals) > 1)
+    cross = None
     for a in range(count):
         # The direction of most covariance, and its score less the earlier scores.
-        weight = _dominant(space.covariances(residuals), metric)
+        if cross is None:
+            cross = space.covariances(residuals)
+        weight = _dominant(cross, metric)
         score = weight if basis is None else centre(weight @ basis.T)
+        earlier_scores, earlier_duals = scores[:a], duals[:a]
         for _ in range(sweeps if a else 0):
-            score = score - mix(dot(duals[:a], score), scores[:a])
+            score = score - mix(dot(earlier_duals, score), earlier_scores)
         dual = dual_of(score)
         square, products = dot(score, dual), dot(residuals, score)
         scores[a], squares[a] = score, square
@@ -121,19 +131,28 @@ def extract(space: Space, count: int) -> Components:
         # chance explain about one row's share of it.
         doubt, strength = (weight * weight).dot(noise), dot(products.T, products.T)
         accepted = (square > doubt) & (strength > doubt * abs(unexplained) / rows + NOISE * square)
-        if not (accepted if single else accepted.any()):
-            return Components(a, scores, squares, duals, y_loadings, weights)
+        if not any_model(accepted):
+            return found._replace(kept=a)
 
         # Regress the residuals on the score, and take that part out of them.
         inverse = 1 / square if single else np.where(accepted, 1 / square, 0)
         duals[a] = dual = (dual.T * inverse).T
         y_loadings[a] = products * inverse
-        residuals -= products[..., None] * dual
+        products = products[..., None]
+        residuals -= products * dual
         unexplained = unexplained - strength * inverse
-        if np.count_nonzero(unexplained < NEARLY_EXACT):
+        if deflates:
+            x_loading = space.covariances(dual)
+            cross -= products * x_loading
+            if single:
+                x_loadings[a] = x_loading
+        else:
+            cross = None
+        if any_model(unexplained < NEARLY_EXACT):
+            cross = None
             for residual in residuals:
                 residual -= mix(dot(scores[: a + 1], residual), duals[: a + 1])
-    return Components(count, scores, squares, duals, y_loadings, weights)
+    return found
 
 
 def combine(factors: Array, vectors: Array) -> Array:

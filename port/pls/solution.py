@@ -17,6 +17,7 @@ Source = Rows | Gram
 
 COLUMNS_PER_COMPONENT = 24  # forming xᵀx costs about one component for each so many columns
 REFINING_COST = 5  # and refining it costs so many times that
+RESPONSE_COST = 8  # a component spends on each response what it does on so many predictors
 SMALL_CELLS = 2**12  # up to here the number of calls decides, not the arithmetic
 LARGE_CELLS = 2**23  # a tall x of this size is not copied, even where that would be faster
 
@@ -48,8 +49,8 @@ def gram_pays(data: Data, components: float) -> bool:
     """Tell whether to form xᵀx rather than read x for each of so many components."""
     (rows, n), m = data.x.shape, data.y.shape[1]
     too_large_to_copy = rows > 10 * n and rows * n > LARGE_CELLS
-    # Any number of responses costs about as much as three.
-    return bool(too_large_to_copy or n < COLUMNS_PER_COMPONENT * components * min(m, 3))
+    row_cost = n + RESPONSE_COST * m
+    return bool(too_large_to_copy or n * n < COLUMNS_PER_COMPONENT * components * row_cost)
 
 
 def solve(source: Source, count: int) -> Solution:
@@ -79,7 +80,7 @@ def as_model(
     x_total = data.split(spread.squares)[0].dot(space.metric)
 
     squares, y_loadings = found.squares[:count], found.y_loadings[:count]
-    x_loadings = space.covariances(found.duals[:count]) * np.sqrt(space.metric)
+    x_loadings = found.x_loadings[:count] * np.sqrt(space.metric)
     x_explained = squares * np.vecdot(x_loadings, x_loadings) / x_total
     y_explained = squares * np.vecdot(y_loadings, y_loadings) / space.total
 
