@@ -1,6 +1,6 @@
 """Cutting tall tables into blocks that stay in the processor's cache."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +9,13 @@ from port.arrays import Array
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
-Scored = Iterator[tuple[Array, Array]]  # blocks of b rows: scores (…, A, b), centred y (…, m, b)
+Scored = Iterable[tuple[Array, Array]]  # blocks of b rows: scores (…, A, b), centred y (…, m, b)
 
 BLOCK_CELLS = 2**17
 LONG_BLOCK_ROWS = 4096  # a matrix product needs about this many to reach full speed
 MAX_BLOCK_CELLS = 2**21
+SHARED_CELLS = 2**19  # less than this is summed before a thread has started
+BLOCKS_PER_THREAD = 8  # at least, so that the blocks in hand stay a small part of the table
 
 
 def row_blocks(rows: int, columns: int) -> list[slice]:
@@ -25,3 +27,21 @@ def row_blocks(rows: int, columns: int) -> list[slice]:
         min(2 * columns, MAX_BLOCK_CELLS // columns),  # or xᵀx would be larger than its block
     )
     return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def most_threads(rows: int, columns: int) -> int:
+    """Return how many threads may each hold a block of this table and its cross-products."""
+    is_worth_two = rows * columns > SHARED_CELLS and rows > 4 * BLOCKS_PER_THREAD * columns
+    block_rows = BLOCK_CELLS // columns + 2 * columns
+    return max(1 + is_worth_two, rows // (BLOCKS_PER_THREAD * block_rows))
+
+
+def fold_blocks(held: Indices, columns: int) -> list[slice]:
+    """Return slices of the folds `held` (F, s), each with one fold or about a block of rows."""
+    return stripes(len(held), 1 + held.size * columns // BLOCK_CELLS)
+
+
+def stripes(length: int, most: int) -> list[slice]:
+    """Return up to `most` equal slices that cover `length`."""
+    count = min(most, length)
+    return [slice(length * k // count, length * (k + 1) // count) for k in range(count)]

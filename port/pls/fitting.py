@@ -14,7 +14,8 @@ from port.pls.folds import Folds
 from port.pls.model import PLSFit
 from port.pls.rules import FIRST_TRY, stop_by_q2
 from port.pls.selection import CrossValidation, Selection
-from port.pls.solution import Solution, as_model, rank_up_to, solve, source_for
+from port.pls.solution import Solution, as_model, rank_up_to, solve
+from port.pls.sources import source_for
 from port.pls.validation import Progress, validate
 
 ComponentRule = Literal["cv", "original", "textbook"] | int

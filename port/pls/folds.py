@@ -47,11 +47,17 @@ def fold_labels(y: ArrayLike, folds: Folds = "auto") -> Indices:
     return labels
 
 
+@np.errstate(all="ignore")
 def _stable_order(values: Array) -> Indices:
-    """Return `argsort(values, stable=True)`, faster, by two of NumPy's vectorised sorts."""
-    order = np.argsort(values)
-    ranks = np.cumsum(np.diff(values[order], prepend=values[order[0]]) != 0)
-    return np.asarray(np.sort(ranks * len(values) + order) % len(values))
+    """Return `argsort(values, stable=True)`, faster, from NumPy's vectorised sort of integers."""
+    # Floats from zero up sort as their bits do, and the last bits can carry the row instead.
+    row_bits = (1 << len(values).bit_length()) - 1
+    keys = abs(values - values.min()).view(np.int64)
+    keys &= ~row_bits
+    keys |= np.arange(len(values))
+    keys.sort()
+    rough = keys & row_bits
+    return np.asarray(rough[np.argsort(values[rough], stable=True)])  # quick, being nearly sorted
 
 
 def rows_by_fold(labels: Indices) -> list[Indices]:

@@ -7,14 +7,16 @@ a column of its own and is no longer a difference of large ones.
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from itertools import chain, islice
 
 import numpy as np
 
 from port.arrays import Array
-from port.pls.blocks import Flags, Indices, Scored
+from port.pls.blocks import Flags, Indices, Scored, fold_blocks, most_threads, stripes
 from port.pls.data import MAX_CANCELLATION, Data, Scaling, Spread
 from port.pls.kernel import Components, Space
 from port.pls.moments import Moments, accumulate, rough_mean, shifted_blocks
+from port.pls.threads import team_of
 
 
 class Gram:
@@ -66,10 +68,8 @@ class Gram:
         terms = found.scores**2 @ self.total.gram.diagonal()
         return np.asarray((terms <= MAX_CANCELLATION * found.squares).all(axis=0))
 
-    def scored(
-        self, scores: Array, rows: Indices | None = None, mean: Array | None = None
-    ) -> Scored:
-        """Yield `rows` (…, s) or all, given the kernel's scores (…, A, d) and their centre."""
+    def scored(self, scores: Array, rows: Indices | slice, mean: Array | None = None) -> Scored:
+        """Yield `rows` (…, s) or a run, given the kernel's scores (…, A, d) and their centre."""
         x_mean, y_mean = self.data.split(self.mean if mean is None else mean)
         centre = scores @ x_mean[..., None]
         rotations = scores if self.axes is None else scores @ self.axes.T
@@ -77,12 +77,26 @@ class Gram:
             yield rotations @ x.mT - centre, y - y_mean[..., None]
 
     def _read(self) -> None:
-        def read(rows: Indices | None) -> Moments:
-            return accumulate(shifted_blocks(self.data, self.shift, rows), self.axes)
-
-        self.folds = {held[0, 0]: read(held) for held in self.batches}
-        self.total = Moments.total(self.folds.values()) if self.folds else read(None)
+        self.folds = self._fold_sums() if self.batches else {}
+        self.total = (
+            Moments.total(map(Moments.pooled, self.folds.values())) if self.folds else self._sums()
+        )
         self.mean = self.total.sums / len(self.data.x)
         x_mean = self.data.split(self.mean)[0]
         self.gram = self.total.gram - self.total.x_sums[:, None] * x_mean
         self.cross = self.total.cross - self.total.y_sums[:, None] * x_mean
+
+    def _sums(self) -> Moments:
+        with team_of(most_threads(*self.data.x.shape)) as team:
+            return Moments.total(team.map(self._sum, stripes(len(self.data.x), team.size)))
+
+    def _fold_sums(self) -> dict[int, Moments]:
+        rows, n = self.data.x.shape
+        cut = {held[0, 0]: [held[k] for k in fold_blocks(held, n)] for held in self.batches}
+        pieces = list(chain.from_iterable(cut.values()))
+        with team_of(min(most_threads(rows, n), len(pieces))) as team:
+            sums = team.map(self._sum, pieces)
+            return {first: Moments.joined(islice(sums, len(own))) for first, own in cut.items()}
+
+    def _sum(self, rows: Indices | slice) -> Moments:
+        return accumulate(shifted_blocks(self.data, self.shift, rows), self.axes)

@@ -101,7 +101,7 @@ def extract(space: Space, count: int) -> Components:
     residuals = targets.copy()
     single = residuals.ndim == 2
     # On one small model the cost of a call is all that counts, and these have the lowest.
-    dot, mix, any_model = (DOT, DOT, bool) if single else (np.vecdot, combine, np.any)
+    dot, mix, any_model = (DOT, DOT, bool) if single else (np.vecdot, combine, np.count_nonzero)
     scores, duals = np.zeros((2, count, *residuals.shape[1:]))
     squares = np.zeros(scores.shape[:-1])
     y_loadings = np.zeros((count, *residuals.shape[:-1]))

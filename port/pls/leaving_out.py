@@ -6,30 +6,29 @@ from typing import NamedTuple
 import numpy as np
 
 from port.arrays import Array
-from port.pls.blocks import Flags, Indices, Scored
+from port.pls.blocks import Flags, Indices, fold_blocks
 from port.pls.data import MAX_CANCELLATION, Data, Scaling, Spread
 from port.pls.gram import Gram
 from port.pls.kernel import Space, combine, extract
+from port.pls.moments import gathered
+from port.pls.press import press_of_rows, press_of_sums
 from port.pls.rows import Rows
 
 
 class FoldFits(NamedTuple):
-    """The models of F folds.
+    """How the models of F folds did.
 
     Attributes
     ----------
-    scored : iterator
-        The left-out rows.
-    y_loadings : ndarray, shape (A, F, m)
-        In y's units.
+    press : ndarray, shape (A + 1, F, m)
+        The summed squared errors of the left-out rows, for 0 to A components.
     balanced : ndarray of bool, shape (F,)
         False where left-out rows dwarf the others, whose spread is then lost in the totals.
     precise : ndarray of bool, shape (F,)
         False where cross-products lost too many digits.
     """
 
-    scored: Scored
-    y_loadings: Array
+    press: Array
     balanced: Flags
     precise: Flags
 
@@ -39,7 +38,7 @@ class Downdate(NamedTuple):
 
     dual: Callable[[Array], Array]
     cross: Array  # (m, F, d)
-    mean: Array  # (F, d + m)
+    press: Callable[[Array, Array], Array]  # given scores (F, A, d) and y loadings (A, F, m)
     held_sums: Array  # (F, n + m): of the left-out rows' own columns, never rotated
     held_raw: Array
 
@@ -55,7 +54,7 @@ def _by_masking(source: Rows, held: Indices, count: int) -> FoldFits:
     """Give the left-out rows scores like any others, and no say in the inner product."""
     spread = source.spread
     centred = spread._replace(offset=np.zeros_like(spread.offset), raw=spread.squares)
-    sums = _sums(np.concatenate([source.x[held.T], source.y[held.T]], axis=-1))
+    sums = _sums(source.data, source.x[held], source.y[held])
     (metric, y_factor, total), balanced = _scaling(source.data, centred, held, *sums)
     del sums  # each is as large as a component's working arrays
     fold = np.arange(len(held))[:, None]
@@ -74,19 +73,18 @@ def _by_masking(source: Rows, held: Indices, count: int) -> FoldFits:
     targets = y * kept * y_factor.T[..., None]
     found = extract(Space(source.x, dual, targets, total, metric, source.noise, size), count)
     scores, y = (part[:, fold, held].swapaxes(0, 1) for part in (centre(found.scores), y))
-    y_loadings = _unscaled(found.y_loadings, y_factor)
-    return FoldFits(iter([(scores, y)]), y_loadings, balanced, np.ones_like(balanced))
+    press = press_of_rows([(scores, y)], _unscaled(found.y_loadings, y_factor))
+    return FoldFits(press, balanced, np.ones_like(balanced))
 
 
 def _by_downdating(source: Gram, held: Indices, count: int) -> FoldFits:
     """Take the left-out rows' share away from the cross-products of all rows."""
-    dual, cross, mean, sums, raw = (_less_sums if source.folds else _less_rows)(source, held)
+    dual, cross, press_of, sums, raw = (_less_sums if source.folds else _less_rows)(source, held)
     scaling, balanced = _scaling(source.data, source.spread, held, sums, raw)
     size = len(source.data.x) - held.shape[1]
     found = extract(source.space_for(dual, cross, scaling, size), count)
-    scored = source.scored(found.scores.swapaxes(0, 1), held, mean)
-    y_loadings = _unscaled(found.y_loadings, scaling.y_factor)
-    return FoldFits(scored, y_loadings, balanced, source.trusts(found))
+    press = press_of(found.scores.swapaxes(0, 1), _unscaled(found.y_loadings, scaling.y_factor))
+    return FoldFits(press, balanced, source.trusts(found))
 
 
 def _less_sums(source: Gram, held: Indices) -> Downdate:
@@ -101,35 +99,53 @@ def _less_sums(source: Gram, held: Indices) -> Downdate:
         centring = np.vecdot(x_mean, score)[:, None] * x_sums
         return np.asarray(score @ total.gram - left_out - centring)
 
+    def press(scores: Array, y_loadings: Array) -> Array:
+        quick = press_of_sums(own, held.shape[1], source.data.split(mean), scores, y_loadings)
+        if quick is not None:
+            return quick
+        parts = [
+            press_of_rows(source.scored(scores[k], held[k], mean[k]), y_loadings[:, k])
+            for k in fold_blocks(held, scores.shape[-1])
+        ]
+        return np.concatenate(parts, axis=1)
+
     cross = total.cross - own.cross - y_sums[..., None] * x_mean[:, None]
-    return Downdate(dual, cross.swapaxes(0, 1), mean, columns.sums, columns.raw)
+    return Downdate(dual, cross.swapaxes(0, 1), press, columns.sums, columns.raw)
 
 
 def _less_rows(source: Gram, held: Indices) -> Downdate:
     """For small folds, whose rows correct each product with the one shared matrix."""
     data, size = source.data, len(source.data.x) - held.shape[1]
-    out = np.concatenate([data.x[held.T], data.y[held.T]], axis=-1)  # (s, F, n + m)
-    out -= source.shift
-    sums, raw = _sums(out)
-    x, y = data.split(out)
+    x, y = gathered(data, source.shift, held)
+    sums, raw = _sums(data, x, y.mT)
     if source.axes is not None:
-        x[:] = x @ source.axes
-    out -= source.mean
+        x = x @ source.axes
+    x_mean, y_mean = data.split(source.mean)
+    x -= x_mean
+    y -= y_mean[:, None]
 
-    def left_out(values: Array) -> Array:
-        """The rows' share in a cross-product with x, and that of the mean's move without them."""
-        return combine(values + values.sum(axis=0) / size, x)
+    def recentred(values: Array) -> Array:
+        """Move values (…, s) of the rows from the mean of all rows to that of the others."""
+        return np.asarray(values + values.sum(axis=-1, keepdims=True) / size)
 
     def dual(score: Array) -> Array:
-        return score @ source.gram - left_out(np.vecdot(x, score))
+        left_out = recentred(np.vecdot(x, score[:, None]))
+        return score @ source.gram - combine(left_out.T, x.swapaxes(0, 1))
 
-    cross = source.cross[:, None] - [left_out(response) for response in np.moveaxis(y, -1, 0)]
-    return Downdate(dual, cross, source.mean - out.sum(axis=0) / size, sums, raw)
+    def press(scores: Array, y_loadings: Array) -> Array:
+        return press_of_rows([(recentred(scores @ x.mT), recentred(y))], y_loadings)
+
+    cross = source.cross[:, None] - (recentred(y) @ x).swapaxes(0, 1)
+    return Downdate(dual, cross, press, sums, raw)
 
 
-def _sums(rows: Array) -> tuple[Array, Array]:
-    """Return each fold's column sums and sums of squares; (s, F, k) -> (F, k), (F, k)."""
-    return rows.sum(axis=0), np.einsum("ifj,ifj->fj", rows, rows)
+def _sums(data: Data, x: Array, y: Array) -> Array:
+    """Return each fold's column sums and sums of squares; (F, s, n), (F, s, m) -> (2, F, n + m)."""
+    both = np.empty((2, len(x), x.shape[-1] + y.shape[-1]))
+    for table, (sums, raw) in zip((x, y), data.split(both), strict=True):
+        table.sum(axis=1, out=sums)
+        np.einsum("fij,fij->fj", table, table, out=raw)
+    return both
 
 
 def _scaling(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -46,11 +45,19 @@ class Moments(NamedTuple):
         """The sum of squares of each column; shape (…, d + m)."""
         return np.concatenate([self.gram.diagonal(0, -2, -1), self.y_raw], axis=-1)
 
+    def pooled(self) -> "Moments":
+        """Return the sums over all folds of a batch."""
+        return Moments(*(field.sum(axis=0) for field in self))
+
     @classmethod
-    def total(cls, batches: Iterable["Moments"]) -> "Moments":
-        """Add up all folds of all `batches`."""
-        fields = zip(*batches, strict=True)
-        return cls._make(reduce(np.add, chain.from_iterable(field)) for field in fields)
+    def joined(cls, batches: Iterable["Moments"]) -> "Moments":
+        """Return one batch with the folds of all `batches`."""
+        return cls._make(map(np.concatenate, zip(*batches, strict=True)))
+
+    @classmethod
+    def total(cls, parts: Iterable["Moments"]) -> "Moments":
+        """Add up `parts`, keeping none of them."""
+        return reduce(lambda total, part: cls._make(map(np.add, total, part)), parts)
 
 
 def rough_mean(data: Data) -> Array:
@@ -69,29 +76,37 @@ def rough_mean(data: Data) -> Array:
 
 
 def shifted_blocks(
-    data: Data, shift: Array, rows: Indices | None = None
+    data: Data, shift: Array, rows: Indices | slice
 ) -> Iterator[tuple[Array, Array]]:
-    """Yield x (…, b, n) and y (…, m, b) less `shift`, for `rows` (…, s) or else for all rows.
+    """Yield x (…, b, n) and y (…, m, b) less `shift`, for `rows` (…, s) or a run of rows.
 
     Each block may overwrite the one before.
     """
     x_shift, y_shift = data.split(shift)
     n = len(x_shift)
-    if rows is not None:
+    if not isinstance(rows, slice):
         for block in row_blocks(rows.shape[-1], n):
-            x, y = (_gather(table, rows[..., block]) for table in (data.x, data.y))
-            x -= x_shift
-            yield x, np.subtract(y.mT, y_shift[:, None], order="C")
+            yield gathered(data, shift, rows[..., block])
         return
-    blocks = row_blocks(len(data.x), n)
-    buffer = np.empty_like(data.x[blocks[0]], subok=False)
+    all_x, all_y = data.x[rows], data.y[rows]
+    blocks = row_blocks(len(all_x), n)
+    buffer = np.empty_like(all_x[blocks[0]], subok=False)
     shifts = np.broadcast_to(x_shift, buffer.shape)
     if len(blocks) > 1 and n < SHORT_ROW and buffer.flags.c_contiguous:
         shifts = shifts.copy()
     for block in blocks:
-        x = data.x[block]
-        y = np.subtract(data.y[block].T, y_shift[:, None], order="C")
+        x = all_x[block]
+        y = np.subtract(all_y[block].T, y_shift[:, None], order="C")
         yield np.subtract(x, shifts[: len(x)], out=buffer[: len(x)]) if x_shift.any() else x, y
+
+
+def gathered(data: Data, shift: Array, rows: Indices) -> tuple[Array, Array]:
+    """Return copies of x (…, s, n) and y (…, m, s) less `shift`, for `rows` (…, s)."""
+    x_shift, y_shift = data.split(shift)
+    x = _take(data.x, rows)
+    if x_shift.any():
+        x -= x_shift
+    return x, np.subtract(_take(data.y, rows).mT, y_shift[:, None], order="C")
 
 
 def accumulate(blocks: Iterator[tuple[Array, Array]], axes: Array | None) -> Moments:
@@ -101,7 +116,8 @@ def accumulate(blocks: Iterator[tuple[Array, Array]], axes: Array | None) -> Mom
         if axes is not None:
             x = x @ axes
         ones = np.ones((*y.shape[:-2], 1, y.shape[-1]))
-        parts = [x.mT @ x, np.concatenate([y, ones], axis=-2) @ x, y.sum(-1), np.vecdot(y, y)]
+        y_and_ones = np.concatenate([y, ones], axis=-2)
+        parts = [_product(x.mT, x), _product(y_and_ones, x), y.sum(-1), np.vecdot(y, y)]
         for total, part in zip(totals, parts, strict=False):
             total += part
         totals = totals or parts
@@ -109,7 +125,14 @@ def accumulate(blocks: Iterator[tuple[Array, Array]], axes: Array | None) -> Mom
     return Moments(gram, cross[..., :-1, :], cross[..., -1, :], y_sums, y_raw)
 
 
-def _gather(table: Array, rows: Indices) -> Array:
+def _product(left: Array, right: Array) -> Array:
+    """Return `left @ right`. That would keep other threads waiting if its result is small."""
+    if right.ndim == 3 and len(right) == 1:
+        return _product(left[0], right[0])[None]
+    return np.asarray(left.dot(right) if right.ndim == 2 and right.flags.forc else left @ right)
+
+
+def _take(table: Array, rows: Indices) -> Array:
     # `take` is much the fastest, but it would first copy a table that is not in C order.
     if table.flags.c_contiguous:
         return table.take(rows, axis=0)

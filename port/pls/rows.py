@@ -1,5 +1,7 @@
 """Scores as plain vectors of N rows: the space for wide data, and for small data."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from port.arrays import Array
@@ -13,54 +15,61 @@ CACHED_CELLS = 2**16  # a copy this small costs less than centring after every p
 class Rows:
     """The data themselves. A component costs two products with x.
 
-    x is a centred copy, unless `spare_copy` is set and it is large with moderate means. Then it is
-    the user's own array, and each product with it is centred instead.
+    Attributes
+    ----------
+    x, y : ndarray
+        Centred copies. But a borrowed x is the user's own, and each product with it is centred.
     """
 
-    def __init__(self, data: Data, *, spare_copy: bool = False) -> None:
-        self.data = data
-        self.borrowed = spare_copy and _worth_borrowing(data.x) and self._borrow()
-        if not self.borrowed:
-            self._copy()
-        self.noise = data.split(self.spread.noise)[0]
+    def __init__(self, data: Data, x: Array, y: Array, spread: Spread) -> None:
+        self.data, self.x, self.y, self.spread = data, x, y, spread
+        self.is_borrowed = x is data.x
+        self.noise = data.split(spread.noise)[0]
+
+    @classmethod
+    def copied(cls, data: Data) -> "Rows":
+        """Centre a copy of the data."""
+        table = np.concatenate([data.x, data.y], axis=1)
+        shift = np.ones(len(table)).dot(table) / len(table)
+        table -= shift
+        spread = Spread.of(len(table), shift, *_sums(table))
+        # Far from zero the mean itself is rounded, and what it missed can matter.
+        if np.count_nonzero(spread.offset**2 > NOISE * spread.raw):
+            table -= spread.offset
+        return cls(data, *data.split(table), spread)
+
+    @classmethod
+    def borrowed(cls, data: Data) -> "Rows | None":
+        """Measure a large x about zero, and return it unless its spread was lost in its means."""
+        if not _worth_borrowing(x := data.x):
+            return None
+        y_shift = np.ones(len(x)).dot(data.y) / len(x)
+        y = data.y - y_shift
+        shift = np.concatenate([np.zeros(x.shape[1]), y_shift])
+        sums, raw = map(np.concatenate, zip(_sums(x), _sums(y), strict=True))
+        spread = Spread.of(len(x), shift, sums, raw)
+        survived = np.all((raw <= MAX_CANCELLATION * spread.squares)[: x.shape[1]])
+        y -= data.split(spread.offset)[1]
+        return cls(data, x, y, spread) if survived else None
 
     def space(self, scaling: Scaling) -> Space:
         """Return the problem on all rows."""
         metric, y_factor, total = scaling
         targets, rows = (self.y * y_factor).T, len(self.x)
-        centre = _centre if self.borrowed else unchanged
+        centre = _centring(rows) if self.is_borrowed else unchanged
         return Space(self.x, unchanged, targets, total, metric, self.noise, rows, centre=centre)
 
     def needs_refining(self, found: Components) -> bool:
         """Tell whether a score is too small beside the means that were taken out of it."""
-        if not self.borrowed:
+        if not self.is_borrowed:
             return False
         raw = self.data.split(self.spread.raw)[0]
         terms = np.einsum("an,an,n->a", found.weights, found.weights, raw)
         return bool(np.any(terms > MAX_CANCELLATION**2 * found.squares))
 
-    def scored(self, scores: Array) -> Scored:
-        """Yield all rows, given the kernel's scores (A, N)."""
-        yield scores, self.y.T
-
-    def _copy(self) -> None:
-        table = np.concatenate([self.data.x, self.data.y], axis=1)
-        shift = np.ones(len(table)).dot(table) / len(table)
-        table -= shift
-        self.spread = Spread.of(len(table), shift, *_sums(table))
-        # Far from zero the mean itself is rounded, and what it missed can matter.
-        if np.count_nonzero(self.spread.offset**2 > NOISE * self.spread.raw):
-            table -= self.spread.offset
-        self.x, self.y = self.data.split(table)
-
-    def _borrow(self) -> bool:
-        """Measure x about zero, and tell whether its spread survived that."""
-        x, y_shift = self.data.x, self.data.y.mean(axis=0)
-        y = self.data.y - y_shift
-        shift = np.concatenate([np.zeros(x.shape[1]), y_shift])
-        sums, raw = map(np.concatenate, zip(_sums(x), _sums(y), strict=True))
-        self.x, self.y, self.spread = x, _centre(y.T).T, Spread.of(len(x), shift, sums, raw)
-        return bool(np.all((raw <= MAX_CANCELLATION * self.spread.squares)[: x.shape[1]]))
+    def scored(self, scores: Array, rows: slice) -> Scored:
+        """Yield a run of `rows`, given the kernel's scores (A, N)."""
+        yield scores[:, rows], self.y[rows].T
 
 
 def _worth_borrowing(x: Array) -> bool:
@@ -75,5 +84,7 @@ def _sums(table: Array) -> tuple[Array, Array]:
     return np.ones(len(table)).dot(table), np.einsum("ij,ij->j", table, table)
 
 
-def _centre(vectors: Array) -> Array:
-    return np.asarray(vectors - vectors.sum(axis=-1, keepdims=True) / vectors.shape[-1])
+def _centring(rows: int) -> Callable[[Array], Array]:
+    """Return what takes the mean out of one vector (N,), or out of several (k, N)."""
+    shares = np.full(rows, 1 / rows)
+    return lambda vectors: (vectors.T - vectors.dot(shares)).T

@@ -1,10 +1,16 @@
 """The Q² stopping rules of the original and of the textbook, without their loop over rows."""
 
+from functools import reduce
+
 import numpy as np
 
+from port.arrays import Array
+from port.pls.blocks import most_threads, stripes
 from port.pls.kernel import EPS
 from port.pls.selection import Q2_LIMIT, Q2Table
-from port.pls.solution import Solution, Source, solve
+from port.pls.solution import Solution, solve
+from port.pls.sources import Source
+from port.pls.threads import team_of
 
 FIRST_TRY = 4  # the rules mostly stop by here; if not, the count doubles
 MAX_EIG_TOLERANCE = 1e-8  # the original's; it gets no direction out of covariances below this
@@ -38,16 +44,23 @@ def _table(solution: Solution, original: bool) -> Q2Table:
     rows, count = len(source.data.x), found.kept
     squares, y_loadings = found.squares[:count, None], found.y_loadings[:count]
     side = min(len(y_factor), rows)
+
+    def sums(stripe: slice) -> tuple[Array, Array]:
+        press, products = np.zeros(count), np.zeros((count, side, side))
+        for scores, y in source.scored(found.scores[:count], stripe):
+            freedom = np.maximum(1 - 1 / rows - np.cumsum(scores**2 / squares, axis=0), EPS)
+            residuals = y * y_factor[:, None]
+            for a in range(count):
+                residuals -= y_loadings[a, :, None] * scores[a]
+                left_out = residuals / freedom[a]
+                press[a] += np.vdot(left_out, left_out)
+                products[a] += residuals @ residuals.T if side < rows else residuals.T @ residuals
+        return press, products
+
     # With no fewer responses than rows, all rows come as one block and have the smaller matrix.
-    press, products = np.zeros(count), np.zeros((count, side, side))
-    for scores, y in source.scored(found.scores[:count]):
-        freedom = np.maximum(1 - 1 / rows - np.cumsum(scores**2 / squares, axis=0), EPS)
-        residuals = y * y_factor[:, None]
-        for a in range(count):
-            residuals -= y_loadings[a, :, None] * scores[a]
-            left_out = residuals / freedom[a]
-            press[a] += np.vdot(left_out, left_out)
-            products[a] += residuals @ residuals.T if side < rows else residuals.T @ residuals
+    with team_of(most_threads(*source.data.x.shape) if side < rows else 1) as team:
+        parts = zip(*team.map(sums, stripes(rows, team.size)), strict=True)
+    press, products = (reduce(np.add, part) for part in parts)
     if original:
         press *= (1 - 1 / rows) ** 2  # it drops each fold's intercept, which has this effect
         ss = np.linalg.eigvalsh(products)[:, -1]  # and its norm is the spectral one

@@ -1,25 +1,14 @@
-"""One model on all rows: choosing its space, running the kernel, and reading off the result."""
+"""One model on all rows: running the kernel, and reading off the result."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from port.arrays import Array
-from port.pls.data import Data, measure
-from port.pls.gram import Gram
 from port.pls.kernel import Components, Space, extract
 from port.pls.model import PLSFit
-from port.pls.rows import Rows
 from port.pls.selection import Selection
-
-Source = Rows | Gram
-
-COLUMNS_PER_COMPONENT = 24  # forming xᵀx costs about one component for each so many columns
-REFINING_COST = 5  # and refining it costs so many times that
-RESPONSE_COST = 8  # a component spends on each response what it does on so many predictors
-SMALL_CELLS = 2**12  # up to here the number of calls decides, not the arithmetic
-LARGE_CELLS = 2**23  # a tall x of this size is not copied, even where that would be faster
+from port.pls.sources import Source, more_precise
 
 
 class Solution(NamedTuple):
@@ -36,34 +25,15 @@ class Solution(NamedTuple):
         return np.asarray(self.found.weights[:count] / (factor + (factor == 0)))
 
 
-def source_for(data: Data, count: int) -> Source:
-    """Read the data into the space where `count` components cost least."""
-    rows, n = data.x.shape
-    tall = rows > max(2 * n, data.y.shape[1]) and rows * n > SMALL_CELLS
-    if tall and gram_pays(data, count):
-        return measure(data, Gram)
-    return measure(data, partial(Rows, spare_copy=True))
-
-
-def gram_pays(data: Data, components: float) -> bool:
-    """Tell whether to form xᵀx rather than read x for each of so many components."""
-    (rows, n), m = data.x.shape, data.y.shape[1]
-    too_large_to_copy = rows > 10 * n and rows * n > LARGE_CELLS
-    row_cost = n + RESPONSE_COST * m
-    return bool(too_large_to_copy or n * n < COLUMNS_PER_COMPONENT * components * row_cost)
-
-
 def solve(source: Source, count: int) -> Solution:
     """Extract up to `count` components."""
     data = source.data
     scaling = data.scaling(source.spread.squares)
     space = source.space(scaling)
     found = extract(space, count)
-    if not source.needs_refining(found):
-        return Solution(source, space, found, scaling.y_factor)
-    if isinstance(source, Gram) and gram_pays(data, count / REFINING_COST):
-        return solve(source.refined(), count)
-    return solve(Rows(data), count)
+    if source.needs_refining(found):
+        return solve(more_precise(source, count), count)
+    return Solution(source, space, found, scaling.y_factor)
 
 
 def as_model(

@@ -6,25 +6,29 @@ costs too many digits is done again more carefully, and in the end by an ordinar
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from port.arrays import Array
 from port.errors import InputError
-from port.pls.blocks import Indices, Scored
+from port.pls.blocks import Indices, stripes
 from port.pls.data import Data, checked, measure, require_count, require_varying_y
 from port.pls.folds import Folds, fold_labels, rows_by_fold
 from port.pls.gram import Gram
 from port.pls.leaving_out import leave_out
+from port.pls.press import press_of_rows
 from port.pls.rows import Rows
 from port.pls.selection import CrossValidation
-from port.pls.solution import Source, as_model, gram_pays, solve, source_for
+from port.pls.solution import as_model, solve
+from port.pls.sources import Source, gram_suits_folds, source_for
+from port.pls.threads import Team, team_of
 
 Progress = Callable[[int, int], None]
 
 DEFAULT_MAX_COMPONENTS = 25
-BATCH_CELLS = 2**20  # what a batch of folds may hold, so that it stays in the cache
+BATCH_CELLS = 2**21  # what a batch of folds may hold, so that it stays in the cache
 
 
 def cross_validate(
@@ -71,14 +75,16 @@ def validate(
     count = _component_count(max_components, data.x.shape[1], rows - groups[-1].shape[1])
     if progress:
         progress(0, n_folds)
-    source, batches = _plan(data, groups, count)
-    require_varying_y(source.data, source.spread)
-    data, press, done = source.data, np.zeros((count + 1, data.y.shape[1])), 0
-    for finished, errors in _fold_errors(source, batches, count):
-        press += errors
-        done += finished
-        if progress:
-            progress(done, n_folds)
+    first_pass, batches, threads = _plan(data, groups, count)
+    with team_of(threads) as team:
+        source = measure(data, first_pass)
+        require_varying_y(source.data, source.spread)
+        data, press, done = source.data, np.zeros((count + 1, data.y.shape[1])), 0
+        for finished, errors in _fold_errors(source, batches, count, team):
+            press += errors
+            done += finished
+            if progress:
+                progress(done, n_folds)
     unit = 1.0 if data.unit is None else data.split(data.unit)[1]
     rmse = np.where(np.isnan(press), np.inf, np.sqrt(press / rows) * unit)
     y_sd = np.sqrt(data.split(source.spread.squares)[1] / (rows - 1)) * unit
@@ -95,38 +101,51 @@ def _component_count(asked: int | None, predictors: int, training_rows: int) -> 
     return require_count(asked, "max_components", training_rows, predictors)
 
 
-def _plan(data: Data, groups: list[Indices], count: int) -> tuple[Source, list[Indices]]:
-    """Read the data into the space that suits them, and cut the folds into batches."""
+class Plan(NamedTuple):
+    """How to read the data, the batches of folds, and how many threads those can keep busy."""
+
+    first_pass: Callable[[Data], Source]
+    batches: list[Indices]
+    threads: int
+
+
+def _plan(data: Data, groups: list[Indices], count: int) -> Plan:
+    """Choose the space that suits the data, and cut the folds into batches."""
     (rows, n), m, n_folds = data.x.shape, data.y.shape[1], sum(map(len, groups))
 
-    def batches(budget: int, cells_per_fold: int) -> list[Indices]:
+    def batches(budget: int, cells_per_fold: int, cells_per_row: int = n + m) -> list[Indices]:
         cut = []
         for group in groups:
-            most = max(1, budget // (cells_per_fold + group.shape[1] * (n + m)))
-            cut += np.array_split(group, -(-len(group) // most))
+            most = max(1, budget // (cells_per_fold + group.shape[1] * cells_per_row))
+            pieces = 1 << ((len(group) - 1) // most).bit_length()  # cores share a power of two
+            cut += [group[folds] for folds in stripes(len(group), pieces)]
         return cut
 
-    # Batched, a fold costs about a quarter of a fit.
-    if n > rows or not gram_pays(data, count * n_folds / 4):
+    if not gram_suits_folds(data, count * n_folds):
         # A batch reads all of x for each component, so it should be worth the trip.
         held = batches(max(BATCH_CELLS, 2 * rows * n), 2 * count * rows + 2 * (m + 1) * (n + rows))
-        return measure(data, Rows), held
-    held = batches(BATCH_CELLS, 2 * (count + m) * n)
-    large_folds = rows > n * n_folds  # so their own cross-products are smaller than their rows
-    return measure(data, partial(Gram, batches=held if large_folds else ())), held
+        return Plan(Rows.copied, held, 1 + len(held) - len(groups))
+    if rows <= n * n_folds:
+        held = batches(BATCH_CELLS, 2 * (count + m) * n)
+        return Plan(Gram, held, 1 + len(held) - len(groups))
+    # Folds this large have cross-products smaller than their rows, and little work after those.
+    held = batches(BATCH_CELLS, (2 * (count + m) + n) * n, cells_per_row=0)
+    return Plan(partial(Gram, batches=held), held, 1)
 
 
-def _fold_errors(source: Source, batches: list[Indices], count: int) -> Iterator[tuple[int, Array]]:
+def _fold_errors(
+    source: Source, batches: list[Indices], count: int, team: Team
+) -> Iterator[tuple[int, Array]]:
     """Yield numbers of finished folds, with their summed squared errors (count + 1, m)."""
-    for held in batches:
-        fits = leave_out(source, held, count)
-        imprecise = (fits.balanced & ~fits.precise).any()
-        if imprecise and isinstance(source, Gram) and source.axes is None:
-            source = source.refined()
-            fits = leave_out(source, held, count)
-        sound = fits.balanced & fits.precise
-        yield int(sound.sum()), _squared_errors(fits.scored, fits.y_loadings)[:, sound].sum(axis=1)
-        for rows in held[~sound]:
+    results = team.map(partial(leave_out, source, count=count), batches)
+    for done, (press, balanced, precise) in enumerate(results):
+        if (balanced & ~precise).any() and isinstance(source, Gram) and source.axes is None:
+            results.close()
+            yield from _fold_errors(source.refined(), batches[done:], count, team)
+            return
+        sound = balanced & precise
+        yield int(sound.sum()), press[:, sound].sum(axis=1)
+        for rows in batches[done][~sound]:
             yield 1, _refit(source.data, rows, count)
 
 
@@ -139,15 +158,4 @@ def _refit(data: Data, held: Indices, count: int) -> Array:
     scores, loadings = np.zeros((count, len(held))), np.zeros((count, y.shape[1]))
     scores[: fit.n_components] = (centred / fit.x_scale @ fit.rotations).T
     loadings[: fit.n_components] = fit.y_loadings.T * fit.y_scale / y_unit
-    return _squared_errors(iter([(scores, (data.y[held] - fit.y_mean / y_unit).T)]), loadings)
-
-
-def _squared_errors(scored: Scored, y_loadings: Array) -> Array:
-    """Sum the squared errors of 0 to A components; y_loadings (A, …, m) -> (A + 1, …, m)."""
-    press = np.zeros((len(y_loadings) + 1, *y_loadings.shape[1:]))
-    for scores, errors in scored:
-        press[0] += np.vecdot(errors, errors)
-        for a, loading in enumerate(y_loadings):
-            errors -= loading[..., None] * scores[..., a, None, :]
-            press[a + 1] += np.vecdot(errors, errors)
-    return press
+    return press_of_rows([(scores, (data.y[held] - fit.y_mean / y_unit).T)], loadings)

@@ -8,7 +8,8 @@ from port import InputError, fit_pls
 from port.pls.data import checked
 from port.pls.gram import Gram
 from port.pls.rows import Rows
-from port.pls.solution import solve, source_for
+from port.pls.solution import solve
+from port.pls.sources import source_for
 
 ACCURACY = 1e-9  # five digits may go to cancellation, and a sum of many terms loses two more
 SHAPES = {"copied": (30, 8, 2), "gram": (600, 8, 2), "borrowed": (20, 3400, 1)}
@@ -24,7 +25,7 @@ def assert_accurate(fit, expected):
 def test_the_shapes_here_reach_each_way_of_reading(sample):
     copied, gram, borrowed = (source_for(checked(*sample(*s), True), 4) for s in SHAPES.values())
     assert (type(copied), type(gram), type(borrowed)) == (Rows, Gram, Rows)
-    assert (copied.borrowed, borrowed.borrowed) == (False, True)
+    assert (copied.is_borrowed, borrowed.is_borrowed) == (False, True)
 
 
 @each_shape

@@ -7,9 +7,14 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.linalg import hadamard
+from threadpoolctl import threadpool_limits
 
 from port import InputError, cross_validate, fit_pls
 from port.pls import NoSignalWarning
+from port.pls.data import checked
+from port.pls.gram import Gram
+from port.pls.solution import solve
+from port.pls.sources import source_for
 
 
 @pytest.mark.parametrize("shape", [(8, 10, 2), (8, 200, 2), (150, 12, 2)])
@@ -112,7 +117,8 @@ def test_other_bad_input_is_named(sample):
 
 @pytest.mark.parametrize("components", [5, "original", "cv"])
 @pytest.mark.parametrize("layout", ["C", "F", "mapped"])
-def test_tall_data_are_not_copied(tmp_path, layout, components):
+@pytest.mark.parametrize("cores", [1, 8])
+def test_tall_data_are_not_copied(tmp_path, layout, components, cores):
     x = np.random.default_rng(0).random((80_000, 100))
     y = x[:, 0] + x[:, 1] ** 2
     if layout == "mapped":
@@ -120,9 +126,23 @@ def test_tall_data_are_not_copied(tmp_path, layout, components):
     x = np.load(tmp_path / "x.npy", mmap_mode="r") if layout == "mapped" else x.copy(layout)
     tracemalloc.start()
     try:
-        fit = fit_pls(x, y, components=components, max_components=3)
+        with threadpool_limits(cores):
+            fit = fit_pls(x, y, components=components, max_components=3)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
     assert peak < 0.2 * x.nbytes
     assert_allclose(fit.coef[:3, 0], [1, 1, 0], atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("offset", "noise"), [(5, 1e-2), (1e9, 1e-2), (5, 1e-8)], ids=["plain", "far", "collinear"]
+)
+def test_large_data_with_many_columns_are_not_copied(spectra, monkeypatch, offset, noise):
+    x, y = spectra(12_000, 200, 1, noise)
+    x += offset
+    expected = fit_pls(x, y, components=8).predict(x)
+    monkeypatch.setattr("port.pls.sources.LARGE_CELLS", 2**20)
+    source = solve(source_for(checked(x, y, True), 8), 8).source
+    assert isinstance(source, Gram) or source.is_borrowed
+    assert_allclose(fit_pls(x, y, components=8).predict(x), expected, rtol=0, atol=1e-9)

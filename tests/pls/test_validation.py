@@ -113,6 +113,13 @@ def test_an_exact_fit_has_no_error(sample, rows, n, folds):
     assert found.n_components == 2
 
 
+@pytest.mark.parametrize("noise", [1, 1e-2, 1e-3, 1e-6])
+def test_small_errors_of_large_folds_keep_their_digits(sample, assert_matches, noise):
+    x, _ = sample(63, 4, 1)
+    y = x.sum(axis=1, keepdims=True) + np.random.default_rng(1).normal(0, noise, (63, 1))
+    assert_matches(x, y, 4, 4)
+
+
 def test_the_baseline_is_the_mean_of_the_other_rows(sample):
     x, y = sample(12, 3, 2)
     assert_allclose(cross_validate(x, y).baseline_rmse, y.std(axis=0) * 12 / 11)
