@@ -17,6 +17,7 @@ from port.arrays import Array
 EPS = float(np.finfo(float).eps)
 NOISE = (4 * EPS) ** 2  # a sum of squares this small beside its source is rounding error
 NEARLY_EXACT = 1e-4  # residuals this small are swept again, or y's rounding error would steer them
+FADED = 1e-12  # a strength is a fourth power, so deflated covariances have then lost three digits
 DOT: Callable[[Array, Array], Any] = np.ndarray.dot
 
 
@@ -111,9 +112,10 @@ def extract(space: Space, count: int) -> Components:
     )
     # Deflating the covariances takes one product with x, where forming them anew takes m.
     deflates = basis is not None and (single or len(residuals) > 1)
-    cross = None
+    cross, floor = None, 0.0
     for a in range(count):
         # The direction of most covariance, and its score less the earlier scores.
+        is_fresh = cross is None
         if cross is None:
             cross = space.covariances(residuals)
         weight = _dominant(cross, metric)
@@ -146,7 +148,8 @@ def extract(space: Space, count: int) -> Components:
             cross -= products * x_loading
             if single:
                 x_loadings[a] = x_loading
-        else:
+            floor = FADED * strength if is_fresh else floor
+        if not deflates or any_model(strength < floor):
             cross = None
         if any_model(unexplained < NEARLY_EXACT):
             cross = None

@@ -117,7 +117,7 @@ def accumulate(blocks: Iterator[tuple[Array, Array]], axes: Array | None) -> Mom
             x = x @ axes
         ones = np.ones((*y.shape[:-2], 1, y.shape[-1]))
         y_and_ones = np.concatenate([y, ones], axis=-2)
-        parts = [_product(x.mT, x), _product(y_and_ones, x), y.sum(-1), np.vecdot(y, y)]
+        parts = [product(x.mT, x), product(y_and_ones, x), y.sum(-1), np.vecdot(y, y)]
         for total, part in zip(totals, parts, strict=False):
             total += part
         totals = totals or parts
@@ -125,10 +125,10 @@ def accumulate(blocks: Iterator[tuple[Array, Array]], axes: Array | None) -> Mom
     return Moments(gram, cross[..., :-1, :], cross[..., -1, :], y_sums, y_raw)
 
 
-def _product(left: Array, right: Array) -> Array:
-    """Return `left @ right`. That would keep other threads waiting if its result is small."""
+def product(left: Array, right: Array) -> Array:
+    """Return `left @ right` without keeping other threads waiting, as `@` does if that is small."""
     if right.ndim == 3 and len(right) == 1:
-        return _product(left[0], right[0])[None]
+        return product(left[0], right[0])[None]
     return np.asarray(left.dot(right) if right.ndim == 2 and right.flags.forc else left @ right)
 
 

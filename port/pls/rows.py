@@ -41,7 +41,7 @@ class Rows:
     @classmethod
     def borrowed(cls, data: Data) -> "Rows | None":
         """Measure a large x about zero, and return it unless its spread was lost in its means."""
-        if not _worth_borrowing(x := data.x):
+        if not worth_borrowing(x := data.x):
             return None
         y_shift = np.ones(len(x)).dot(data.y) / len(x)
         y = data.y - y_shift
@@ -72,8 +72,8 @@ class Rows:
         yield scores[:, rows], self.y[rows].T
 
 
-def _worth_borrowing(x: Array) -> bool:
-    """Guess from a few rows, so that a hopeless x is not read twice."""
+def worth_borrowing(x: Array) -> bool:
+    """Guess from a few rows whether x can be used uncentred, so as not to read it in vain."""
     if x.size <= CACHED_CELLS or not x.flags.forc:
         return False
     sample = x[:: max(1, len(x) // 8)]

@@ -9,7 +9,7 @@ from port.pls.blocks import most_threads, stripes
 from port.pls.kernel import EPS
 from port.pls.selection import Q2_LIMIT, Q2Table
 from port.pls.solution import Solution, solve
-from port.pls.sources import Source
+from port.pls.sources import Source, for_more
 from port.pls.threads import team_of
 
 FIRST_TRY = 4  # the rules mostly stop by here; if not, the count doubles
@@ -32,7 +32,8 @@ def stop_by_q2(source: Source, *, original: bool) -> tuple[Solution, Q2Table]:
             return solution, Q2Table(table.press[:kept], table.ss[:kept])
         if count == limit or solution.found.kept < count:
             return solution, table
-        source, count = solution.source, min(2 * count, limit)
+        count = min(2 * count, limit)
+        source = for_more(solution.source, count)
 
 
 def _table(solution: Solution, original: bool) -> Q2Table:

@@ -1,12 +1,13 @@
-"""Choosing the space in which a problem costs least: the rows, or their cross-products."""
+"""Choosing the space in which a problem costs least: the rows, or the columns."""
 
 from functools import partial
 
 from port.pls.data import Data, measure
 from port.pls.gram import Gram
-from port.pls.rows import Rows
+from port.pls.rows import Rows, worth_borrowing
+from port.pls.stream import Stream
 
-Source = Rows | Gram
+Source = Rows | Gram | Stream
 
 # Forming xᵀx costs one component for each so many columns: few while x is in the cache, and more
 # as a component has to fetch it from further away.
@@ -15,12 +16,19 @@ RESPONSE_COST = 8  # a component spends on each response what it does on so many
 REFINING_COST = 5  # rotating xᵀx to its principal axes costs so many times forming it
 SMALL_CELLS = 2**12  # up to here the number of calls decides, not the arithmetic
 LARGE_CELLS = 2**23  # a tall x of this size is not copied, even where that would be faster
-WORKSPACE = 1 / 6  # nor is more than this share of its size spent on scores and residuals
+STREAM_COLUMNS = 32  # forming xᵀx of such an x costs one pass over it for each so many columns
 
 
 def source_for(data: Data, count: int) -> Source:
     """Read the data for one model of `count` components."""
     return measure(data, partial(_first_pass, count=count))
+
+
+def for_more(source: Source, count: int) -> Source:
+    """Return `source`, unless another has become cheaper now that `count` components are wanted."""
+    if isinstance(source, Stream) and not _stream_pays(source.data, count):
+        return Gram(source.data)
+    return source
 
 
 def more_precise(source: Source, count: int) -> Source:
@@ -40,13 +48,16 @@ def gram_suits_folds(data: Data, components: int) -> bool:
 
 def _first_pass(data: Data, count: int) -> Source:
     (rows, n), m = data.x.shape, data.y.shape[1]
+    if _is_large(data):
+        return Stream(data) if _stream_pays(data, count) and worth_borrowing(data.x) else Gram(data)
     is_tall = rows > max(2 * n, m) and rows * n > SMALL_CELLS
     if is_tall and _gram_pays(data, count):
         return Gram(data)
-    if not _is_large(data):
-        return Rows.borrowed(data) or Rows.copied(data)
-    has_room = 2 * count + 6 * m <= WORKSPACE * n
-    return (has_room and Rows.borrowed(data)) or Gram(data)
+    return Rows.borrowed(data) or Rows.copied(data)
+
+
+def _stream_pays(data: Data, count: int) -> bool:
+    return bool(data.x.shape[1] > STREAM_COLUMNS * count)
 
 
 def _gram_pays(data: Data, components: float, most_columns: int = FAR_COLUMNS) -> bool:

@@ -22,7 +22,7 @@ from port.pls.press import press_of_rows
 from port.pls.rows import Rows
 from port.pls.selection import CrossValidation
 from port.pls.solution import as_model, solve
-from port.pls.sources import Source, gram_suits_folds, source_for
+from port.pls.sources import gram_suits_folds, source_for
 from port.pls.threads import Team, team_of
 
 Progress = Callable[[int, int], None]
@@ -68,7 +68,7 @@ def cross_validate(
 @np.errstate(all="ignore")
 def validate(
     data: Data, max_components: int | None, folds: Folds, progress: Progress | None
-) -> tuple[CrossValidation, Source]:
+) -> tuple[CrossValidation, Rows | Gram]:
     """Cross-validate, and return the data as they were read, for a final fit to reuse."""
     groups = rows_by_fold(fold_labels(data.y, folds))
     n_folds, rows = sum(map(len, groups)), len(data.x)
@@ -104,7 +104,7 @@ def _component_count(asked: int | None, predictors: int, training_rows: int) -> 
 class Plan(NamedTuple):
     """How to read the data, the batches of folds, and how many threads those can keep busy."""
 
-    first_pass: Callable[[Data], Source]
+    first_pass: Callable[[Data], Rows | Gram]
     batches: list[Indices]
     threads: int
 
@@ -134,7 +134,7 @@ def _plan(data: Data, groups: list[Indices], count: int) -> Plan:
 
 
 def _fold_errors(
-    source: Source, batches: list[Indices], count: int, team: Team
+    source: Rows | Gram, batches: list[Indices], count: int, team: Team
 ) -> Iterator[tuple[int, Array]]:
     """Yield numbers of finished folds, with their summed squared errors (count + 1, m)."""
     results = team.map(partial(leave_out, source, count=count), batches)

@@ -10,10 +10,23 @@ from port.pls.gram import Gram
 from port.pls.rows import Rows
 from port.pls.solution import solve
 from port.pls.sources import source_for
+from port.pls.stream import Stream
 
 ACCURACY = 1e-9  # five digits may go to cancellation, and a sum of many terms loses two more
 SHAPES = {"copied": (30, 8, 2), "gram": (600, 8, 2), "borrowed": (20, 3400, 1)}
-each_shape = pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
+
+
+@pytest.fixture
+def stream(monkeypatch):
+    """Read small data as if they were large."""
+    monkeypatch.setattr("port.pls.sources._first_pass", lambda data, count: Stream(data))
+
+
+@pytest.fixture(params=[*SHAPES, "stream"])
+def shape(request):
+    if request.param == "stream":
+        request.getfixturevalue("stream")
+    return SHAPES.get(request.param, (600, 8, 2))
 
 
 def assert_accurate(fit, expected):
@@ -28,14 +41,12 @@ def test_the_shapes_here_reach_each_way_of_reading(sample):
     assert (copied.is_borrowed, borrowed.is_borrowed) == (False, True)
 
 
-@each_shape
 @pytest.mark.parametrize(("offset", "scale"), [(20, True), (20, False), (1e9, True), (1e12, True)])
 def test_offsets(sample, exact_coef, shape, offset, scale):
     x, y = (table + offset for table in sample(*shape))
     assert_accurate(fit_pls(x, y, components=3, scale=scale), exact_coef(x, y, 3, scale))
 
 
-@each_shape
 @pytest.mark.parametrize(("low", "high"), [(-100, 100), (-300, -200), (200, 306)])
 def test_the_units_of_the_columns_do_not_matter(sample, shape, low, high):
     x, y = sample(*shape)
@@ -79,7 +90,6 @@ def test_small_effects_survive_beside_a_dominant_one(sample, exact_coef, rows):
     assert_allclose(fit.coef, exact_coef(x, y, 8, False), atol=1e-6)  # y's own rounding is 6e-8
 
 
-@each_shape
 @pytest.mark.parametrize("value", [0.0, 0.1, 1e300])
 def test_constant_columns_change_nothing(sample, shape, value):
     x, y = sample(*shape)
@@ -95,6 +105,18 @@ def test_constant_columns_change_nothing(sample, shape, value):
 def test_near_collinear_spectra_at_25_components(spectra, exact_coef, rows, n, noise):
     x, y = spectra(rows, n, 2, noise)
     assert_accurate(fit_pls(x, y, components=25), exact_coef(x, y, 25))
+
+
+@pytest.mark.parametrize("noise", [1e-1, 1e-4])
+def test_streamed_spectra_at_25_components(spectra, exact_coef, stream, noise):
+    x, y = spectra(300, 30, 2, noise)
+    assert_accurate(fit_pls(x, y, components=25), exact_coef(x, y, 25))
+
+
+@pytest.mark.parametrize(("noise", "read_once"), [(1e-1, True), (1e-4, False)])
+def test_a_stream_is_given_up_only_for_ill_conditioned_data(spectra, noise, read_once):
+    source = Stream(checked(*spectra(300, 30, 2, noise), True))
+    assert (solve(source, 25).source is source) == read_once
 
 
 @pytest.mark.parametrize("name", ["corn", "tecator"])
@@ -116,7 +138,6 @@ def test_an_exact_ill_conditioned_fit_gives_its_coefficients_back(rows):
     assert_allclose(fit_pls(x, x.sum(axis=1), components=8).coef, 1, rtol=ACCURACY)
 
 
-@each_shape
 def test_an_exact_fit_before_the_last_component_stops_there(sample, shape):
     x, _ = sample(*shape)
     axes = np.linalg.svd((x - x.mean(axis=0)) / x.std(axis=0), full_matrices=False).U

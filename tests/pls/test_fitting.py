@@ -13,8 +13,10 @@ from port import InputError, cross_validate, fit_pls
 from port.pls import NoSignalWarning
 from port.pls.data import checked
 from port.pls.gram import Gram
+from port.pls.rules import FIRST_TRY, stop_by_q2
 from port.pls.solution import solve
 from port.pls.sources import source_for
+from port.pls.stream import Stream
 
 
 @pytest.mark.parametrize("shape", [(8, 10, 2), (8, 200, 2), (150, 12, 2)])
@@ -136,13 +138,31 @@ def test_tall_data_are_not_copied(tmp_path, layout, components, cores):
 
 
 @pytest.mark.parametrize(
-    ("offset", "noise"), [(5, 1e-2), (1e9, 1e-2), (5, 1e-8)], ids=["plain", "far", "collinear"]
+    ("offset", "count", "way"),
+    [(5, 6, Stream), (5, 8, Gram), (1e9, 6, Gram)],
+    ids=["few components", "many", "far"],
 )
-def test_large_data_with_many_columns_are_not_copied(spectra, monkeypatch, offset, noise):
-    x, y = spectra(12_000, 200, 1, noise)
+def test_large_data_with_many_columns_are_not_copied(spectra, monkeypatch, offset, count, way):
+    x, y = spectra(12_000, 200, 1, 1e-2)
     x += offset
-    expected = fit_pls(x, y, components=8).predict(x)
+    expected = fit_pls(x, y, components=count).predict(x)
     monkeypatch.setattr("port.pls.sources.LARGE_CELLS", 2**20)
-    source = solve(source_for(checked(x, y, True), 8), 8).source
-    assert isinstance(source, Gram) or source.is_borrowed
-    assert_allclose(fit_pls(x, y, components=8).predict(x), expected, rtol=0, atol=1e-9)
+    assert isinstance(solve(source_for(checked(x, y, True), count), count).source, way)
+    assert_allclose(fit_pls(x, y, components=count).predict(x), expected, rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize("rule", ["original", "textbook"])
+@pytest.mark.parametrize(("factors", "way"), [(1, Stream), (8, Gram)])
+def test_a_rule_that_goes_far_on_large_data_turns_to_cross_products(
+    monkeypatch, rule, factors, way
+):
+    rng = np.random.default_rng(0)
+    amounts = rng.normal(size=(3_000, factors))
+    x = amounts * 0.5 ** np.arange(factors) @ rng.normal(size=(factors, 150))
+    x, y = x + 0.01 * rng.normal(size=x.shape), amounts.sum(axis=1) + rng.normal(0, 0.1, len(x))
+    expected = fit_pls(x, y, components=rule).selection
+    monkeypatch.setattr("port.pls.sources.LARGE_CELLS", 2**18)
+    source = source_for(checked(x, y, True), FIRST_TRY)
+    solution, table = stop_by_q2(source, original=rule == "original")
+    assert (type(source), type(solution.source)) == (Stream, way)
+    assert_allclose([table.press, table.ss], [expected.press, expected.ss], rtol=1e-9)
