@@ -18,9 +18,6 @@ if TYPE_CHECKING:
     from port.arrays import Array
     from port.pls import CrossValidation, PLSFit
 
-# With fewer columns, BLAS threads gain nothing, and spin on the core that the other fit needs.
-_THREADED_COLUMNS = 128
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add this command's options."""
@@ -87,26 +84,22 @@ def _fit(
     args: argparse.Namespace, x: "Array", y: "Array", x_names: list[str], y_names: list[str]
 ) -> tuple["PLSFit", "CrossValidation", int]:
     """Return the model, its cross-validation, and the count that the original's rule takes."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    from threadpoolctl import threadpool_limits
-
     from port.pls import CrossValidation, NoSignalWarning, cross_validate, fit_pls
 
     options = {name: getattr(args, name) for name in ("scale", "folds", "max_components")}
     with (
         warnings.catch_warnings(action="ignore", category=NoSignalWarning),  # the summary says so
         progress_bar("Fitting") as progress,
-        threadpool_limits(1 if x.shape[1] < _THREADED_COLUMNS else None),
-        ThreadPoolExecutor(1) as aside,
     ):
         options["progress"] = progress
-        original = aside.submit(fit_pls, x, y, components="original", scale=args.scale)
         fit = fit_pls(x, y, components=args.components, x_names=x_names, y_names=y_names, **options)
         validation = fit.selection
         if not isinstance(validation, CrossValidation):
             validation = cross_validate(x, y, **options)
-        return fit, validation, original.result().n_components
+        original = fit
+        if fit.rule != "original":
+            original = fit_pls(x, y, components="original", scale=args.scale)
+    return fit, validation, original.n_components
 
 
 def _errors(fit: "PLSFit", validation: "CrossValidation", original: int) -> list[str]:
