@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from port.arrays import Array
 from port.cli.canvas import panels
-from port.tables.grid import Indices
+from port.tables.texts import Indices
 
 if TYPE_CHECKING:
     from port.lstsq import LeastSquaresFit

@@ -8,9 +8,10 @@ from port.arrays import Array
 from port.errors import InputError
 from port.tables import words
 from port.tables.axis import lies_apart
-from port.tables.grid import Grid, Indices, take
+from port.tables.grid import Grid, take
 from port.tables.header import may_be_data
 from port.tables.ranges import format_ranges
+from port.tables.texts import Indices
 
 _MAX_SUMMARY_ROWS = 12
 _MIN_DATA_ROWS = 4  # among fewer, one row is often the sum or mean of the others
@@ -67,12 +68,9 @@ def first_gap(rows: Indices) -> int | None:
 def _labelled(grid: Grid, rows: Indices, values: Array) -> set[int]:
     """Return the positions in `rows` of those labelled "Total", "平均值" and the like."""
     first_number = int(np.argmax(np.isfinite(grid.numbers[rows[0]])))
-    labels = {
-        row: match
-        for column in range(first_number + 2)  # labels stand at the left, perhaps after a count
-        for row, text in grid.texts.get(column, {}).items()
-        if not text[-1].isdigit() and (match := words.SUMMARY.fullmatch(text))
-    }
+    texts = grid.texts.only(~grid.texts.vocabulary.end_with(b"0123456789")[grid.texts.codes])
+    # Labels stand at the left, perhaps after a count.
+    labels = texts.only(texts.columns <= first_number + 1).matching(words.SUMMARY)
     found: list[int] = []
     for row in np.intersect1d(list(labels), rows[1:]) if labels else ():
         at = int(np.searchsorted(rows, row))

@@ -1,20 +1,18 @@
 """The cells of a text file or a sheet, before anything is known about the table in them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from port.arrays import Array
 from port.tables.numbers import parse_number
+from port.tables.texts import Flags, Indices, Texts, place
 
-Indices = NDArray[np.intp]
 Scalar = TypeVar("Scalar", bound=np.generic)
-Texts = dict[int, dict[int, str]]
 
 SHEET = "sheet"
 
@@ -27,8 +25,7 @@ class Grid:
     ----------
     numbers : ndarray, shape (rows, columns)
         NaN where a cell is empty or holds text.
-    texts : dict
-        `texts[column][row]` for each cell that holds text.
+    texts : Texts
     lengths : ndarray, shape (rows,)
         How many fields each row has. In a sheet they are all equal.
     separator : str
@@ -40,39 +37,43 @@ class Grid:
     lengths: Indices
     separator: str
 
-    def cell(self, row: int, column: int) -> str:
-        """Return one cell as text."""
-        value = self.numbers[row, column]
-        return self.texts.get(column, {}).get(row, "") if math.isnan(value) else f"{value:.15g}"
+    def cells(self, rows: ArrayLike, columns: ArrayLike) -> list[str]:
+        """Return as text some cells of one row, or of one column."""
+        rows, columns = np.broadcast_arrays(np.atleast_1d(rows), columns)
+        found = self.texts.among(rows, columns)
+        texts = dict(zip(found.places.tolist(), found.spell(), strict=True))
+        cells = zip(
+            place(rows, columns).tolist(), self.numbers[rows, columns].tolist(), strict=True
+        )
+        return [texts.get(at, "") if math.isnan(value) else f"{value:.15g}" for at, value in cells]
 
     def texts_in(self, row: int, columns: Indices) -> list[str]:
         """Return those of a row's cells in `columns` that hold text."""
-        cells = (self.texts.get(column, {}).get(row) for column in columns.tolist())
-        return [cell for cell in cells if cell]
+        return self.texts.among(row, columns).spell()
 
-    def extent(self, row: int) -> int:
-        """Return how many fields a row has, not counting empty ones at its end."""
-        length = int(self.lengths[row])
-        while length and not self.cell(row, length - 1):
-            length -= 1
-        return length
+    def extents(self, rows: Indices) -> Indices:
+        """Return how many fields each of `rows` has, not counting empty ones at its end."""
+        is_filled = np.isfinite(self.numbers[rows])
+        found = self.texts.only(np.isin(self.texts.rows, rows))
+        is_filled[np.searchsorted(rows, found.rows), found.columns] = True
+        return np.asarray(is_filled.shape[1] - is_filled[:, ::-1].argmax(axis=1))
 
-    def filled_rows(self) -> NDArray[np.bool_]:
+    def filled_rows(self) -> Flags:
         """Return which rows hold anything; shape (rows,)."""
         middle = self.numbers.shape[1] // 2
         filled = np.asarray(np.isfinite(self.numbers[:, middle : middle + 1]).any(axis=1))
         others = np.flatnonzero(~filled)  # one column settles most rows of a large table
         filled[others] = np.isfinite(self.numbers[others]).any(axis=1)
         if not filled.all():
-            for cells in self.texts.values():
-                filled[np.fromiter(cells, np.intp, len(cells))] = True
+            filled[self.texts.rows] = True
         return filled
 
-    def filled_columns(self, rows: Indices) -> NDArray[np.bool_]:
+    def filled_columns(self, rows: Indices) -> Flags:
         """Return which columns hold anything in `rows`; shape (columns,)."""
         filled = np.isfinite(self.numbers[rows[0]])
+        filled[self.texts.among(rows[0], np.arange(len(filled))).columns] = True
         for column in np.flatnonzero(~filled).tolist():
-            has_text = column in self.texts and any(row in self.texts[column] for row in rows)
+            has_text = self.texts.among(rows, column).places.size
             filled[column] = has_text or np.isfinite(self.numbers[rows, column]).any()
         return np.asarray(filled)
 
@@ -81,21 +82,20 @@ def from_rows(rows: Sequence[Sequence[str | float]], separator: str, decimal: st
     """Return the grid of these rows, whose text cells have no surrounding spaces."""
     lengths = np.array([len(cells) for cells in rows], np.intp)
     numbers = np.full((len(rows), lengths.max(initial=0)), np.nan)
-    texts: Texts = defaultdict(dict)
+    is_given = np.zeros(numbers.shape, bool)
     for row, cells in enumerate(rows):
+        is_given[row, : len(cells)] = [cell != "" for cell in cells]
         numbers[row, : len(cells)] = [
             parse_number(cell, decimal) if isinstance(cell, str) else cell for cell in cells
         ]
-    for row, column in np.argwhere(np.isnan(numbers)).tolist():
-        if column < len(rows[row]) and rows[row][column] != "":
-            texts[column][row] = str(rows[row][column])
-    return Grid(numbers, dict(texts), lengths, separator)
+    text_rows, columns = np.nonzero(is_given & np.isnan(numbers))
+    texts = [str(rows[r][c]) for r, c in zip(text_rows.tolist(), columns.tolist(), strict=True)]
+    return Grid(numbers, Texts.of(text_rows, columns, texts), lengths, separator)
 
 
 def stack(blocks: Iterable[Grid], expected_rows: int) -> Grid:
     """Return the blocks one under another, copying each as it comes so that it can be freed."""
-    numbers, lengths, top = np.empty((expected_rows, 0)), [], 0
-    texts: Texts = defaultdict(dict)
+    numbers, texts, lengths, top = np.empty((expected_rows, 0)), [], [], 0
     for block in blocks:
         height, width = block.numbers.shape
         if top + height > len(numbers) or width > numbers.shape[1]:
@@ -104,11 +104,10 @@ def stack(blocks: Iterable[Grid], expected_rows: int) -> Grid:
             numbers = np.empty(shape)
             _place(done, numbers[:top])
         _place(block.numbers, numbers[top : top + height])
-        for column, cells in block.texts.items():
-            texts[column].update({top + row: text for row, text in cells.items()})
+        texts.append(block.texts._replace(places=block.texts.places + place(top, 0)))
         lengths.append(block.lengths)
         top += height
-    return Grid(numbers[:top], dict(texts), np.concatenate(lengths), block.separator)
+    return Grid(numbers[:top], Texts.joined(texts), np.concatenate(lengths), block.separator)
 
 
 def _place(numbers: Array, into: Array) -> None:

@@ -7,8 +7,9 @@ import numpy as np
 from port.errors import InputError
 from port.tables import words
 from port.tables.fields import WHITESPACE
-from port.tables.grid import Grid, Indices
+from port.tables.grid import Grid
 from port.tables.limits import MAX_TITLE_ROWS
+from port.tables.texts import Indices
 
 _MAX_HEADER_ROWS = 5  # group names, names, units and the like
 _LONG_COUNT = 5
@@ -58,7 +59,7 @@ def find_names(grid: Grid, above: Indices, first: int, numeric: Indices) -> int 
 
 def read_names(grid: Grid, row: int, first: int, numeric: Indices, source: str) -> list[str]:
     """Return the names in `row`, one for each column from the first; empty where there is none."""
-    cells = (grid.cell(row, column) for column in range(grid.lengths[row]))
+    cells = grid.cells(row, np.arange(grid.lengths[row]))
     names = [_BLANKS.sub(" ", cell).strip() for cell in cells]
     if names:
         names[0] = names[0].removeprefix("# ")  # as NumPy writes a header

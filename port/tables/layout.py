@@ -7,10 +7,11 @@ from port.tables import words
 from port.tables.axis import is_axis
 from port.tables.fields import WHITESPACE
 from port.tables.footer import drop_footnotes, drop_summaries, first_gap
-from port.tables.grid import Grid, Indices
+from port.tables.grid import Grid
 from port.tables.header import find_names, find_start, read_names
 from port.tables.ranges import format_ranges, parse_rows
 from port.tables.table import Table
+from port.tables.texts import Indices
 
 _SAMPLE_ROWS = 500
 
@@ -57,8 +58,8 @@ def find_table(grid: Grid, source: str, *, header: int | None, rows: str | None)
 
 
 def _comments(grid: Grid) -> list[int]:
-    marked = (cell for cell in grid.texts.get(0, {}).items() if cell[1][0] in "%#")
-    return [row for row, text in marked if words.COMMENT.match(text)]
+    marked = grid.texts.only(grid.texts.vocabulary.contain(b"%#")[grid.texts.codes])
+    return list(marked.only(marked.columns == 0).matching(words.COMMENT))
 
 
 def _numeric_columns(grid: Grid, rows: Indices) -> Indices:
@@ -71,14 +72,14 @@ def _require_aligned(grid: Grid, rows: Indices, named_lengths: range, source: st
     """Raise if a row has a field too many or too few, which shifts those after it."""
     lengths = grid.lengths[rows]
     usual = int(np.argmax(np.bincount(lengths)))
-    extent = grid.extent(rows[np.argmax(lengths == usual)])
-    for row in rows[lengths != usual].tolist():
+    if not (odd := rows[lengths != usual]).size:
+        return
+    if grid.separator != WHITESPACE:
         # Trailing separators, and remarks in a last column that has a name, may come and go.
-        length = int(grid.lengths[row])
-        if grid.separator == WHITESPACE or (
-            length not in named_lengths and grid.extent(row) != extent
-        ):
-            raise InputError(
-                f"{source}, row {row + 1} has {length} fields where most rows have {usual}; "
-                "mend it, or leave it out with --rows"
-            )
+        extent = grid.extents(rows[[np.argmax(lengths == usual)]])
+        odd = odd[~np.isin(grid.lengths[odd], named_lengths) & (grid.extents(odd) != extent)]
+    if odd.size:
+        raise InputError(
+            f"{source}, row {odd[0] + 1} has {grid.lengths[odd[0]]} fields where most rows have "
+            f"{usual}; mend it, or leave it out with --rows"
+        )

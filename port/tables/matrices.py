@@ -14,6 +14,7 @@ from port.tables.grid import Grid
 from port.tables.limits import require_size
 from port.tables.ranges import format_ranges, parse_rows
 from port.tables.table import Table
+from port.tables.texts import Texts
 
 _NUMERIC_CLASSES = {"double", "single", "logical"} | {
     f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
@@ -68,7 +69,7 @@ def side_by_side(matrices: Mapping[str, Array], path: Path, rows: str | None) ->
     skipped = np.delete(every, chosen)
     notes = (f"Rows left out: {format_ranges(skipped)}",) if len(skipped) else ()
     source = f"{path}, variable {','.join(matrices)}" if any(matrices) else str(path)
-    grid = Grid(numbers, {}, np.full(len(numbers), len(header)), "")
+    grid = Grid(numbers, Texts.of(), np.full(len(numbers), len(header)), "")
     return Table(source, grid, chosen, 0, tuple(header), notes)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from port.errors import InputError
-from port.tables.grid import Indices
+from port.tables.texts import Indices
 
 _SHOWN_RUNS = 12
 

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
 from port.arrays import Array
 from port.errors import InputError
 from port.tables import words
-from port.tables.grid import SHEET, Grid, Indices, take
+from port.tables.grid import SHEET, Grid, take
 from port.tables.numbers import is_number
+from port.tables.texts import Indices
 
 _SAMPLE_CELLS = 1000
 _SHOWN_CHARACTERS = 40
@@ -72,7 +72,7 @@ class Table:
 
     def cells(self, column: int) -> list[str]:
         """Return one column as text."""
-        return [self.grid.cell(row, self.left + column) for row in self.rows.tolist()]
+        return self.grid.cells(self.rows, self.left + column)
 
     def counts_rows(self, column: int) -> bool:
         """Return whether a column runs 1, 2, 3… or 0, 1, 2…"""
@@ -88,13 +88,21 @@ class Table:
     def _numbers(self) -> Array:
         return take(self.grid.numbers, self.rows, 0)[:, self.left : self.left + len(self.header)]
 
+    @cached_property
+    def _text_counts(self) -> Indices:
+        return np.bincount(self.grid.texts.columns, minlength=self.grid.numbers.shape[1])
+
+    def _texts(self, rows: Indices, column: int) -> list[str]:
+        return self.grid.texts.among(rows, self.left + column).only(slice(_SAMPLE_CELLS)).spell()
+
     def _label_kind(self, column: int) -> str | None:
         values, name = self._numbers[:, column], self.header[column]
-        texts = self.grid.texts.get(self.left + column, {})
         is_identifier = words.ROW_NUMBERS.fullmatch(name) or (not name and any(self.header[:2]))
-        if len(texts) > 1 or np.isnan(values[0]):
-            blank_rows = self.rows[np.isnan(values)].tolist()
-            sample = list(islice((texts[row] for row in blank_rows if row in texts), _SAMPLE_CELLS))
+        if self._text_counts[self.left + column] > 1 or np.isnan(values[0]):
+            blank_rows = self.rows[np.isnan(values)]
+            sample = self._texts(blank_rows[:_SAMPLE_CELLS], column) or self._texts(
+                blank_rows, column
+            )
             numbers = len(values) - len(blank_rows)
             if not sample and not numbers:
                 return "empty"
@@ -113,7 +121,7 @@ class Table:
 
     def _bad_cell(self, at: int, column: int, count: int) -> InputError:
         row, sheet_column = int(self.rows[at]), self.left + column
-        text = self.grid.cell(row, sheet_column)
+        (text,) = self.grid.cells(row, sheet_column)
         cell = f"{self.source}, row {row + 1}, {self.title(column)}"
         if self.grid.separator == SHEET:
             cell += f", cell {_letters(sheet_column)}{row + 1}"

@@ -20,7 +20,7 @@ from port.tables.numbers import find_decimal
 Progress = Callable[[int, int], None]
 
 _FIRST_BYTES, _FIRST_LINES = 1 << 16, 3
-_BLOCK_BYTES = 2 << 20
+_BLOCK_BYTES = 1 << 19  # stays in the cache, with what is made of it
 _BLOCK_BYTES_PER_COLUMN = 1024  # Arrow pays for each column of each block
 _MAX_THREADS = 8
 

@@ -20,7 +20,7 @@ SPOILT_NUMBER = re.compile(
     re.IGNORECASE,
 )
 
-COMMENT = re.compile(r"%|#(\s|#|$)")
+COMMENT = re.compile(r"(%|#[\s#]).*|#", re.DOTALL)
 
 SUMMARY = re.compile(
     _any_of(

@@ -65,7 +65,26 @@ def test_progress_reaches_the_end(read):
     assert calls[-1] == (len(content), len(content))
 
 
+@pytest.mark.parametrize(
+    "block",
+    [b"1 a 2\n3 b 4", b"  1\t a   2\n\t3 b\t4\n", b"1 a 2 \r\n 3 b 4\t \r\n", b"1 a 2\n3 b 4  "],
+)
+def test_uneven_spaces_are_parsed_in_bulk(block):
+    grid = BulkParser(" ", ".", 3, frozenset([1])).parse(block)
+    assert [grid.cells(row, range(3)) for row in (0, 1)] == [["1", "a", "2"], ["3", "b", "4"]]
+
+
+def test_labels_and_comments_are_found_deep_in_the_file(read):
+    rows = lines()
+    rows[200] = " # a remark,,,,"
+    assert_array_equal(read("\n".join(rows)).values([1, 2, 3, 4]), np.delete(VALUES, 199, axis=0))
+    rows[100] = "Subtotal ,1,2,3,4"
+    with pytest.raises(InputError, match="row 101 looks like a summary"):
+        read("\n".join(rows))
+
+
 CELLS = ["1", "-2.5", "3,5", "+4", " 5 ", "1e3", ".5", "5.", "1.234", "", "a", "1_0", '"7"', ' "8"']
+CELLS += ["d", "1D+2", "１２", "−3", "样品", " a b ", "\u3000", "\xa0b", "10:30", "1\x0c", "\t6"]
 
 
 @pytest.mark.regression
@@ -74,11 +93,14 @@ CELLS = ["1", "-2.5", "3,5", "+4", " 5 ", "1e3", ".5", "5.", "1.234", "", "a", "
     st.lists(st.lists(st.sampled_from(CELLS), min_size=2, max_size=2), min_size=1, max_size=3),
     st.sampled_from([";", "\t", " "]),
     st.sampled_from([".", ",", None]),
+    st.sampled_from(["\n", "\r\n", " \n", " \t\r\n"]),
+    st.frozensets(st.integers(0, 2)),
 )
-def test_the_bulk_parser_agrees_or_declines(rows, separator, decimal):
-    block = "".join(separator.join(["9", *cells]) + "\n" for cells in rows).encode()
-    bulk = BulkParser(separator, decimal, 3, frozenset()).parse(block)
+def test_the_bulk_parser_agrees_or_declines(rows, separator, decimal, end, wordy):
+    block = "".join(separator.join(["9", *cells]) + end for cells in rows).encode()
+    bulk = BulkParser(separator, decimal, 3, wordy).parse(block)
     if bulk is not None:
         plain = from_rows(split_rows(as_text(block), separator, "block"), separator, decimal)
         assert_array_equal(bulk.numbers, plain.numbers)
-        assert {column: cells for column, cells in bulk.texts.items() if cells} == plain.texts
+        assert_array_equal(bulk.texts.places, plain.texts.places)
+        assert bulk.texts.spell() == plain.texts.spell()
