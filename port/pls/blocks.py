@@ -15,7 +15,8 @@ BLOCK_CELLS = 2**17
 LONG_BLOCK_ROWS = 4096  # a matrix product needs about this many to reach full speed
 MAX_BLOCK_CELLS = 2**21
 SHARED_CELLS = 2**19  # less than this is summed before a thread has started
-BLOCKS_PER_THREAD = 8  # at least, so that the blocks in hand stay a small part of the table
+SHARED_ASPECT = 32  # with fewer rows for each column, a second xᵀx is too large a part of x
+BLOCKS_PER_THREAD = 16  # at least, so that the blocks in hand stay a small part of the table
 
 
 def row_blocks(rows: int, columns: int) -> list[slice]:
@@ -31,7 +32,7 @@ def row_blocks(rows: int, columns: int) -> list[slice]:
 
 def most_threads(rows: int, columns: int) -> int:
     """Return how many threads may each hold a block of this table and its cross-products."""
-    is_worth_two = rows * columns > SHARED_CELLS and rows > 4 * BLOCKS_PER_THREAD * columns
+    is_worth_two = rows * columns > SHARED_CELLS and rows > SHARED_ASPECT * columns
     block_rows = BLOCK_CELLS // columns + 2 * columns
     return max(1 + is_worth_two, rows // (BLOCKS_PER_THREAD * block_rows))
 

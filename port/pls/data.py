@@ -160,6 +160,12 @@ def measure(data: Data, first_pass: Callable[[Data], M]) -> M:
     )
 
 
+def is_far_from_zero(x: Array) -> bool:
+    """Guess from a few rows whether x must be centred before use, so as not to read it in vain."""
+    sample = x[:: max(1, len(x) // 8)]
+    return not np.all(sample[0] ** 2 <= MAX_CANCELLATION * np.ptp(sample, axis=0) ** 2)
+
+
 def require_varying_y(data: Data, spread: Spread) -> None:
     """Raise unless there is something to predict."""
     if not np.count_nonzero(data.split(spread.squares)[1]):

@@ -42,9 +42,10 @@ def fold_labels(y: ArrayLike, folds: Folds = "auto") -> Indices:
     if not 2 <= folds <= rows:
         raise InputError(f"folds is {folds}; with {rows} rows give a number from 2 to {rows}")
     # Dealt in order of y, so every fold spans its range however the rows were arranged.
-    labels = np.empty(rows, np.intp)
-    labels[_stable_order(response)] = np.arange(rows) % folds
-    return labels
+    deck = np.tile(np.arange(folds, dtype=np.min_scalar_type(folds)), rows // folds + 1)[:rows]
+    labels = np.empty_like(deck)  # of a small type, which keeps it in the cache
+    labels[_stable_order(np.ascontiguousarray(response))] = deck
+    return labels.astype(np.intp)
 
 
 @np.errstate(all="ignore")
@@ -52,12 +53,15 @@ def _stable_order(values: Array) -> Indices:
     """Return `argsort(values, stable=True)`, faster, from NumPy's vectorised sort of integers."""
     # Floats from zero up sort as their bits do, and the last bits can carry the row instead.
     row_bits = (1 << len(values).bit_length()) - 1
-    keys = abs(values - values.min()).view(np.int64)
+    heights = values - values.min()
+    keys = np.abs(heights, out=heights).view(np.int64)
     keys &= ~row_bits
     keys |= np.arange(len(values))
     keys.sort()
-    rough = keys & row_bits
-    return np.asarray(rough[np.argsort(values[rough], stable=True)])  # quick, being nearly sorted
+    keys &= row_bits
+    nearly = values[keys]
+    is_sorted = np.all(nearly[:-1] <= nearly[1:])
+    return np.asarray(keys if is_sorted else keys[np.argsort(nearly, stable=True)])
 
 
 def rows_by_fold(labels: Indices) -> list[Indices]:

@@ -138,4 +138,6 @@ def _take(table: Array, rows: Indices) -> Array:
         return table.take(rows, axis=0)
     if table.flags.f_contiguous:
         return np.moveaxis(table.T.take(rows, axis=1), 0, -1)
+    if table.strides[1] == table.itemsize:  # some columns of a wider table: move a row as one item
+        return table.view(f"V{table[0].nbytes}")[rows].view(table.dtype)
     return table[rows]

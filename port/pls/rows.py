@@ -6,7 +6,7 @@ import numpy as np
 
 from port.arrays import Array
 from port.pls.blocks import Scored
-from port.pls.data import MAX_CANCELLATION, Data, Scaling, Spread
+from port.pls.data import MAX_CANCELLATION, Data, Scaling, Spread, is_far_from_zero
 from port.pls.kernel import NOISE, Components, Space, unchanged
 
 CACHED_CELLS = 2**16  # a copy this small costs less than centring after every product
@@ -41,7 +41,8 @@ class Rows:
     @classmethod
     def borrowed(cls, data: Data) -> "Rows | None":
         """Measure a large x about zero, and return it unless its spread was lost in its means."""
-        if not worth_borrowing(x := data.x):
+        x = data.x
+        if x.size <= CACHED_CELLS or not x.flags.forc or is_far_from_zero(x):
             return None
         y_shift = np.ones(len(x)).dot(data.y) / len(x)
         y = data.y - y_shift
@@ -70,14 +71,6 @@ class Rows:
     def scored(self, scores: Array, rows: slice) -> Scored:
         """Yield a run of `rows`, given the kernel's scores (A, N)."""
         yield scores[:, rows], self.y[rows].T
-
-
-def worth_borrowing(x: Array) -> bool:
-    """Guess from a few rows whether x can be used uncentred, so as not to read it in vain."""
-    if x.size <= CACHED_CELLS or not x.flags.forc:
-        return False
-    sample = x[:: max(1, len(x) // 8)]
-    return bool(np.all(sample[0] ** 2 <= MAX_CANCELLATION * np.ptp(sample, axis=0) ** 2))
 
 
 def _sums(table: Array) -> tuple[Array, Array]:

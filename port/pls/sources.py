@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from port.pls.data import Data, measure
+from port.pls.data import Data, is_far_from_zero, measure
 from port.pls.gram import Gram
-from port.pls.rows import Rows, worth_borrowing
+from port.pls.rows import Rows
 from port.pls.stream import Stream
 
 Source = Rows | Gram | Stream
@@ -49,7 +49,7 @@ def gram_suits_folds(data: Data, components: int) -> bool:
 def _first_pass(data: Data, count: int) -> Source:
     (rows, n), m = data.x.shape, data.y.shape[1]
     if _is_large(data):
-        return Stream(data) if _stream_pays(data, count) and worth_borrowing(data.x) else Gram(data)
+        return Stream(data) if _stream_pays(data, count) else Gram(data)
     is_tall = rows > max(2 * n, m) and rows * n > SMALL_CELLS
     if is_tall and _gram_pays(data, count):
         return Gram(data)
@@ -57,7 +57,9 @@ def _first_pass(data: Data, count: int) -> Source:
 
 
 def _stream_pays(data: Data, count: int) -> bool:
-    return bool(data.x.shape[1] > STREAM_COLUMNS * count)
+    x = data.x
+    suits_blas = x.itemsize in x.strides and min(x.strides) > 0
+    return x.shape[1] > STREAM_COLUMNS * count and suits_blas and not is_far_from_zero(x)
 
 
 def _gram_pays(data: Data, components: float, most_columns: int = FAR_COLUMNS) -> bool:

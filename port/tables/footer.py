@@ -45,7 +45,7 @@ def drop_summaries(grid: Grid, rows: Indices, numeric: Indices, source: str) -> 
             return rows[:gap]
         if matches.any() or _breaks_away(values[gap], values[:gap]):
             _ask(source, rows, gap, rows[:gap])
-    total, spread = values[: last.start].sum(axis=0), values[:_SAMPLE_ROWS].std(axis=0)
+    total, spread = np.einsum("ij->j", values[: last.start]), values[:_SAMPLE_ROWS].std(axis=0)
     for at in last:
         for statistic, scatter in ((total, abs(total - total / at) + spread), (total / at, spread)):
             allowed = _allowed_error(values[at])
@@ -59,6 +59,8 @@ def drop_summaries(grid: Grid, rows: Indices, numeric: Indices, source: str) -> 
 
 def first_gap(rows: Indices) -> int | None:
     """Return the position of the first of the last few `rows` that are set off from the rest."""
+    if rows[-1] - rows[0] < len(rows):
+        return None
     gaps = np.flatnonzero(np.diff(rows) > 1) + 1
     late = gaps[gaps >= max(_MIN_DATA_ROWS, len(rows) - _MAX_SUMMARY_ROWS)]
     is_double_spaced = len(gaps) > len(rows) / 2

@@ -117,7 +117,9 @@ def _place(numbers: Array, into: Array) -> None:
 
 def take(cells: NDArray[Scalar], indices: Sequence[int] | Indices, axis: int) -> NDArray[Scalar]:
     """Return rows or columns of `cells`, without a copy where they are consecutive."""
-    if len(indices) and (np.diff(indices) == 1).all():
+    indices = np.asarray(indices, np.intp)
+    is_rising = len(indices) and (indices[1:] > indices[:-1]).all()
+    if is_rising and indices[-1] - indices[0] < len(indices):
         span = slice(indices[0], indices[-1] + 1)
         return cells[:, span] if axis else cells[span]
-    return cells[:, indices] if axis else cells[indices, :]
+    return cells[:, indices] if axis else cells[indices]

@@ -7,7 +7,7 @@ from port.tables import words
 from port.tables.axis import is_axis
 from port.tables.fields import WHITESPACE
 from port.tables.footer import drop_footnotes, drop_summaries, first_gap
-from port.tables.grid import Grid
+from port.tables.grid import Grid, take
 from port.tables.header import find_names, find_start, read_names
 from port.tables.ranges import format_ranges, parse_rows
 from port.tables.table import Table
@@ -24,7 +24,7 @@ def find_table(grid: Grid, source: str, *, header: int | None, rows: str | None)
     is_content = is_filled.copy()
     is_content[_comments(grid)] = False
     data = np.flatnonzero(is_content)
-    data = data[data >= (header or 0)]
+    data = data[np.searchsorted(data, header or 0) :]
     numeric = _numeric_columns(grid, data)
     if not len(numeric):
         where = f" below row {header}" if header else ""
@@ -70,7 +70,7 @@ def _numeric_columns(grid: Grid, rows: Indices) -> Indices:
 
 def _require_aligned(grid: Grid, rows: Indices, named_lengths: range, source: str) -> None:
     """Raise if a row has a field too many or too few, which shifts those after it."""
-    lengths = grid.lengths[rows]
+    lengths = take(grid.lengths, rows, 0)
     usual = int(np.argmax(np.bincount(lengths)))
     if not (odd := rows[lengths != usual]).size:
         return

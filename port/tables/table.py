@@ -64,7 +64,9 @@ class Table:
         """Return these columns, shape (N, len(columns)); raise if a cell is no number."""
         values = take(self._numbers, columns, 1)
         with np.errstate(all="ignore"):
-            is_suspect = not np.isfinite(values.sum())  # far quicker than a look at each cell
+            is_suspect = not np.isfinite(
+                np.einsum("ij->", values)
+            )  # far quicker than a look at each cell
         if is_suspect and not (finite := np.isfinite(values)).all():
             at, which = np.unravel_index(np.argmin(finite), finite.shape)
             raise self._bad_cell(int(at), columns[int(which)], finite.size - int(finite.sum()))

@@ -21,7 +21,8 @@ Progress = Callable[[int, int], None]
 
 _FIRST_BYTES, _FIRST_LINES = 1 << 16, 3
 _BLOCK_BYTES = 1 << 19  # stays in the cache, with what is made of it
-_BLOCK_BYTES_PER_COLUMN = 1024  # Arrow pays for each column of each block
+_BLOCK_BYTES_PER_COLUMN = 4096  # Arrow pays for each column of each block
+_LEAST_BLOCKS = 4  # of a large file, or cores would stand idle
 _MAX_THREADS = 8
 
 
@@ -59,10 +60,10 @@ def _later_blocks(
     from port.tables.bulk import BulkParser  # Arrow is slow to import
 
     parser = BulkParser.like(first, decimal)
-    size = max(_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * first.numbers.shape[1])
+    size = min(_BLOCK_BYTES_PER_COLUMN * first.numbers.shape[1], len(data) // _LEAST_BLOCKS)
     cuts = [start]
     while cuts[-1] < len(data):
-        cuts.append(block_end(data, cuts[-1], size, path))
+        cuts.append(block_end(data, cuts[-1], max(size, _BLOCK_BYTES), path))
     spans = [slice(*ends) for ends in pairwise(cuts)]
 
     top = len(first.numbers)

@@ -120,6 +120,14 @@ def test_small_errors_of_large_folds_keep_their_digits(sample, assert_matches, n
     assert_matches(x, y, 4, 4)
 
 
+@pytest.mark.parametrize("folds", [5, "loo"])
+def test_the_layout_in_memory_changes_nothing(sample, folds):
+    x, y = sample(200, 6, 2)
+    table, expected = np.hstack([y, x, y]), cross_validate(x, y, folds=folds).rmse
+    for view in (table[:, 2:-2], np.asfortranarray(x), x.repeat(2, axis=1)[:, ::2]):
+        assert_allclose(cross_validate(view, table[:, :2], folds=folds).rmse, expected, AGREEMENT)
+
+
 def test_the_baseline_is_the_mean_of_the_other_rows(sample):
     x, y = sample(12, 3, 2)
     assert_allclose(cross_validate(x, y).baseline_rmse, y.std(axis=0) * 12 / 11)
