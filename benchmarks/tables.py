@@ -17,10 +17,15 @@ import pandas as pd
 from timing import duration, print_table, race
 
 LINNERUD = Path(__file__).parents[1] / "docs" / "examples" / "linnerud.csv"
+# A virtual machine takes back memory that is free for 2 s, and is then slow to hand it out again.
+# Without a pause, one command would find what the other has just freed.
+PAUSE = 3
 # Name: megabytes, columns, how pandas writes and reads it, and whether rows have sample names.
 FILES = {
     "tall": (500, 50, {}, False),
-    "named": (100, 50, {}, True),
+    "broad": (500, 700, {}, False),
+    "narrow": (500, 5, {}, False),
+    "named": (500, 20, {}, True),
     "semicolons": (100, 50, {"sep": ";", "decimal": ","}, False),
     "spaces": (100, 50, {"sep": " "}, False),
     "wide": (100, 20_000, {}, False),
@@ -51,20 +56,19 @@ def compare(name: str, path: Path, form: dict[str, str]) -> list[str]:
     fit = partial(python, "-m", "port", "fit", path, "--y", "end", "--json")
     script = f"import pandas; print(len(pandas.read_csv({str(path)!r}, **{form})))"
     read, rows = partial(python, "-c", script), set()
-    best = race(
-        {
-            "fit": lambda: rows.add(json.loads(fit())["n_rows"]),
-            "read": lambda: rows.add(int(read())),
-        }
-    )
+    runners = {
+        "fit": lambda: rows.add(json.loads(fit())["n_rows"]),
+        "read": lambda: rows.add(int(read())),
+    }
+    at_once, paused = race(runners), race(runners, pause=PAUSE)
     (count,) = rows
     size = f"{path.stat().st_size / 1e6:.0f} MB" if path != LINNERUD else "under 1 kB"
     return [
         name,
         size,
         f"{count:,}",
-        *map(duration, best.values()),
-        f"{best['fit'] / best['read']:.2f}",
+        *map(duration, paused.values()),
+        *(f"{best['fit'] / best['read']:.2f}" for best in (paused, at_once)),
     ]
 
 
@@ -82,7 +86,7 @@ def measure(names: list[str]) -> Iterator[list[str]]:
 if __name__ == "__main__":
     print_table(
         f"Reading, cross-validating and fitting, against reading with pandas {pd.__version__}",
-        ["File", "Size", "Rows", "mparity fit", "pandas.read_csv", "Time ratio"],
+        ["File", "Size", "Rows", "mparity fit", "pandas.read_csv", "Time ratio", "With no pause"],
         measure(sys.argv[1:] or list(FILES)),
     )
     commands = ["--help", "fit --help", "predict --help", "lstsq --help"]

@@ -7,11 +7,14 @@ from collections.abc import Callable, Iterable, Mapping
 Work = Callable[[], object]
 
 
-def race(runners: Mapping[str, Work], seconds: float = 1.0, rounds: int = 3) -> dict[str, float]:
+def race(
+    runners: Mapping[str, Work], seconds: float = 1.0, rounds: int = 3, pause: float = 0
+) -> dict[str, float]:
     """Return each runner's best time. They take turns, so that a busy spell hits them all."""
     best = dict.fromkeys(runners, float("inf"))
     for _ in range(rounds):
         for name, work in runners.items():
+            time.sleep(pause)
             deadline = time.perf_counter() + seconds / rounds
             while True:
                 start = time.perf_counter()

@@ -14,6 +14,7 @@ Source = Rows | Gram | Stream
 NEAR_COLUMNS, FAR_COLUMNS, CELLS_PER_COLUMN = 7, 48, 2**17
 RESPONSE_COST = 8  # a component spends on each response what it does on so many predictors
 REFINING_COST = 5  # rotating xᵀx to its principal axes costs so many times forming it
+HELD_ROWS_COST = 100  # correcting xᵀx for the left-out rows costs about so many products with it
 SMALL_CELLS = 2**12  # up to here the number of calls decides, not the arithmetic
 LARGE_CELLS = 2**23  # a tall x of this size is not copied, even where that would be faster
 STREAM_COLUMNS = 32  # forming xᵀx of such an x costs one pass over it for each so many columns
@@ -42,8 +43,9 @@ def more_precise(source: Source, count: int) -> Source:
 def gram_suits_folds(data: Data, components: int) -> bool:
     """Tell whether to form xᵀx for batches of folds, which have so many components in all."""
     rows, n = data.x.shape
+    is_tall = rows * components >= n * (components + HELD_ROWS_COST)
     # A batch fetches x once for all of its folds.
-    return n <= rows and (_is_large(data) or _gram_pays(data, components, NEAR_COLUMNS))
+    return _is_large(data) or (is_tall and _gram_pays(data, components, NEAR_COLUMNS))
 
 
 def _first_pass(data: Data, count: int) -> Source:
