@@ -6,7 +6,6 @@ examples:
 """
 
 import argparse
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,6 +46,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Fit, write the files that were asked for, and report."""
+    from port.pls.choosing import survey
+    from port.pls.data import checked
     from port.tables import select
 
     writing.check_outputs(
@@ -61,7 +62,11 @@ def run(args: argparse.Namespace) -> int:
     chosen = select(table, x=args.x, y=args.y)
     x, y = table.values(chosen.x), table.values(chosen.y)
     x_names, y_names = ([table.names[column] for column in each] for each in (chosen.x, chosen.y))
-    fit, validation, original = _fit(args, x, y, x_names, y_names)
+    data = checked(x, y, args.scale, x_names, y_names)
+    with progress_bar("Fitting") as progress:
+        fit, validation, original = survey(
+            data, args.components, args.max_components, args.folds, progress
+        )
 
     if args.plot:
         from port.cli.plots import draw_pls
@@ -78,28 +83,6 @@ def run(args: argparse.Namespace) -> int:
     else:
         print(*account, "", fit.summary(), "", *_errors(fit, validation, original), sep="\n")
     return 0
-
-
-def _fit(
-    args: argparse.Namespace, x: "Array", y: "Array", x_names: list[str], y_names: list[str]
-) -> tuple["PLSFit", "CrossValidation", int]:
-    """Return the model, its cross-validation, and the count that the original's rule takes."""
-    from port.pls import CrossValidation, NoSignalWarning, cross_validate, fit_pls
-
-    options = {name: getattr(args, name) for name in ("scale", "folds", "max_components")}
-    with (
-        warnings.catch_warnings(action="ignore", category=NoSignalWarning),  # the summary says so
-        progress_bar("Fitting") as progress,
-    ):
-        options["progress"] = progress
-        fit = fit_pls(x, y, components=args.components, x_names=x_names, y_names=y_names, **options)
-        validation = fit.selection
-        if not isinstance(validation, CrossValidation):
-            validation = cross_validate(x, y, **options)
-        original = fit
-        if fit.rule != "original":
-            original = fit_pls(x, y, components="original", scale=args.scale)
-    return fit, validation, original.n_components
 
 
 def _errors(fit: "PLSFit", validation: "CrossValidation", original: int) -> list[str]:

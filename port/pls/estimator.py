@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from port.arrays import Array
-from port.pls.fitting import ComponentRule, fit_pls
+from port.pls.choosing import ComponentRule
+from port.pls.fitting import fit_pls
 from port.pls.folds import Folds
 
 try:

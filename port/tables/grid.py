@@ -64,8 +64,7 @@ class Grid:
         filled = np.asarray(np.isfinite(self.numbers[:, middle : middle + 1]).any(axis=1))
         others = np.flatnonzero(~filled)  # one column settles most rows of a large table
         filled[others] = np.isfinite(self.numbers[others]).any(axis=1)
-        if not filled.all():
-            filled[self.texts.rows] = True
+        filled[others[self.texts.counts_in(others) > 0]] = True
         return filled
 
     def filled_columns(self, rows: Indices) -> Flags:
@@ -95,7 +94,7 @@ def from_rows(rows: Sequence[Sequence[str | float]], separator: str, decimal: st
 
 def stack(blocks: Iterable[Grid], expected_rows: int) -> Grid:
     """Return the blocks one under another, copying each as it comes so that it can be freed."""
-    numbers, texts, lengths, top = np.empty((expected_rows, 0)), [], [], 0
+    numbers, texts, lengths, tops, top = np.empty((expected_rows, 0)), [], [], [], 0
     for block in blocks:
         height, width = block.numbers.shape
         if top + height > len(numbers) or width > numbers.shape[1]:
@@ -104,10 +103,11 @@ def stack(blocks: Iterable[Grid], expected_rows: int) -> Grid:
             numbers = np.empty(shape)
             _place(done, numbers[:top])
         _place(block.numbers, numbers[top : top + height])
-        texts.append(block.texts._replace(places=block.texts.places + place(top, 0)))
+        texts.append(block.texts)
+        tops.append(top)
         lengths.append(block.lengths)
         top += height
-    return Grid(numbers[:top], Texts.joined(texts), np.concatenate(lengths), block.separator)
+    return Grid(numbers[:top], Texts.joined(texts, tops), np.concatenate(lengths), block.separator)
 
 
 def _place(numbers: Array, into: Array) -> None:

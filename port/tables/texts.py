@@ -1,7 +1,7 @@
 """The cells that hold text. A large file has millions, so none is a string until it is needed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,10 +26,10 @@ class Vocabulary(NamedTuple):
 
     def contain(self, marks: bytes) -> Flags:
         """Tell of each text whether it has one of these bytes."""
-        flags = np.frombuffer(self.utf8.translate(_flag_table(marks)) + b"\0", bool)
         starts, stops = self.bounds[:-1], self.bounds[1:]
-        if not flags.any():
+        if not any(mark in self.utf8 for mark in marks):
             return np.zeros(len(starts), bool)
+        flags = np.frombuffer(self.utf8.translate(_flag_table(marks)) + b"\0", bool)
         return np.asarray(np.logical_or.reduceat(flags, starts) & (starts < stops))
 
     def end_with(self, marks: bytes) -> Flags:
@@ -55,19 +55,18 @@ class Texts(NamedTuple):
         return cls(place(rows, columns), np.arange(len(texts)), vocabulary)
 
     @classmethod
-    def joined(cls, parts: Iterable["Texts"]) -> "Texts":
-        """Return the cells of all `parts`."""
-        none = cls.of()
-        places, codes, bounds, buffers = [none.places], [none.codes], [none.vocabulary.bounds], []
-        count = size = 0
-        for part in parts:
-            places.append(part.places)
-            codes.append(part.codes + count)
-            bounds.append(part.vocabulary.bounds[1:] + size)
-            buffers.append(part.vocabulary.utf8)
-            count, size = count + len(bounds[-1]), size + len(buffers[-1])
-        vocabulary = Vocabulary(b"".join(buffers), np.concatenate(bounds))
-        return cls(np.concatenate(places), np.concatenate(codes), vocabulary)
+    def joined(cls, parts: Sequence["Texts"], tops: Sequence[int] = ()) -> "Texts":
+        """Return the cells of all `parts`, each moved down by its number of rows in `tops`."""
+        places, codes = np.empty((2, sum(len(part.places) for part in parts)), np.intp)
+        bounds = np.zeros(1 + sum(len(part.vocabulary.bounds) - 1 for part in parts), np.intp)
+        cell = code = 0
+        for part, top in zip(parts, tops or [0] * len(parts), strict=True):
+            cells, ends = slice(cell, cell + len(part.places)), part.vocabulary.bounds[1:]
+            places[cells], codes[cells] = part.places + place(top, 0), part.codes + code
+            bounds[code + 1 : code + 1 + len(ends)] = ends + bounds[code]
+            cell, code = cells.stop, code + len(ends)
+        utf8 = b"".join(part.vocabulary.utf8 for part in parts)
+        return cls(places, codes, Vocabulary(utf8, bounds))
 
     @property
     def rows(self) -> Indices:
@@ -78,6 +77,11 @@ class Texts(NamedTuple):
     def columns(self) -> Indices:
         """The column of each cell."""
         return self.places & (1 << _COLUMN_BITS) - 1
+
+    def counts_in(self, rows: Indices) -> Indices:
+        """Return how many of the cells lie in each of `rows`."""
+        starts, stops = np.searchsorted(self.places, place([rows, rows + 1], 0))
+        return np.asarray(stops - starts)
 
     def only(self, cells: Indices | Flags | slice) -> "Texts":
         """Return some of the cells, or all in another order."""
@@ -98,10 +102,8 @@ class Texts(NamedTuple):
     def matching(self, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
         """Return the rows in which a whole cell matches `pattern`, each with its match."""
         codes = np.unique(self.codes)
-        tried = zip(
-            codes.tolist(), map(pattern.fullmatch, self.vocabulary.spell(codes)), strict=True
-        )
-        matches = {code: match for code, match in tried if match}
+        texts = zip(codes.tolist(), self.vocabulary.spell(codes), strict=True)
+        matches = {code: match for code, text in texts if (match := pattern.fullmatch(text))}
         found = self.only(np.isin(self.codes, list(matches)))
         return dict(zip(found.rows.tolist(), map(matches.__getitem__, found.codes), strict=True))
 

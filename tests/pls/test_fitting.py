@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from port import InputError, cross_validate, fit_pls
 from port.pls import NoSignalWarning
+from port.pls.choosing import survey
 from port.pls.data import checked
 from port.pls.gram import Gram
 from port.pls.rules import FIRST_TRY, stop_by_q2
@@ -26,6 +27,16 @@ def test_the_default_takes_the_lowest_cross_validated_error(sample, shape):
     assert fit.rule == "cv"
     assert fit.n_components == np.argmin(cross_validate(x, y).error) + 1
     assert_allclose(fit.sol, fit_pls(x, y, components=fit.n_components).sol, atol=1e-12)
+
+
+@pytest.mark.parametrize("shape", [(20, 50, 2), (90, 6, 1), (2000, 6, 2)])
+@pytest.mark.parametrize("rule", ["cv", "original", "textbook", 3])
+def test_a_survey_gives_what_separate_calls_give(sample, shape, rule):
+    x, y = sample(*shape)
+    fit, validation, original = survey(checked(x, y, True), rule, None, "auto", None)
+    assert_allclose(fit.sol, fit_pls(x, y, components=rule).sol, atol=1e-12)
+    assert_allclose(validation.rmse, cross_validate(x, y).rmse)
+    assert original == fit_pls(x, y, components="original").n_components
 
 
 def test_the_default_looks_past_an_early_plateau():
