@@ -131,7 +131,8 @@ def extract(space: Space, count: int) -> Components:
 
         # The score may carry a squared error of `doubt`. Though unrelated to y, that would by
         # chance explain about one row's share of it.
-        doubt, strength = (weight * weight).dot(noise), dot(products.T, products.T)
+        weight *= weight
+        doubt, strength = weight.dot(noise), dot(products.T, products.T)
         accepted = (square > doubt) & (strength > doubt * abs(unexplained) / rows + NOISE * square)
         if not any_model(accepted):
             return found._replace(kept=a)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from port.arrays import Array
 from port.errors import InputError
-from port.pls.blocks import Indices, stripes
+from port.pls.blocks import SHARED_CELLS, Indices, stripes
 from port.pls.data import Data, checked, measure, require_count, require_varying_y
 from port.pls.folds import Folds, fold_labels, rows_by_fold
 from port.pls.gram import Gram
@@ -29,6 +29,7 @@ Progress = Callable[[int, int], None]
 
 DEFAULT_MAX_COMPONENTS = 25
 BATCH_CELLS = 2**21  # what a batch of folds may hold, so that it stays in the cache
+SHARED_FOLDS = 64  # half of fewer would make thin, slow matrix products
 
 
 def cross_validate(
@@ -116,8 +117,11 @@ def _plan(data: Data, groups: list[Indices], count: int) -> Plan:
     def batches(budget: int, cells_per_fold: int, cells_per_row: int = n + m) -> list[Indices]:
         cut = []
         for group in groups:
-            most = max(1, budget // (cells_per_fold + group.shape[1] * cells_per_row))
-            pieces = 1 << ((len(group) - 1) // most).bit_length()  # cores share a power of two
+            cells = cells_per_fold + group.shape[1] * cells_per_row
+            # Cores share a power of two. With several responses, BLAS's threads would mostly wait.
+            pieces = 1 << ((len(group) - 1) // max(1, budget // cells)).bit_length()
+            if m > 1 and len(group) >= SHARED_FOLDS and len(group) * cells > SHARED_CELLS:
+                pieces = max(2, pieces)
             cut += [group[folds] for folds in stripes(len(group), pieces)]
         return cut
 
