@@ -20,6 +20,8 @@ Row = tuple[str, ...]
 HEADER = ("Problem", "Ours", "Fastest peer", "Speed-up", "Difference", "Our peak memory")
 # The peers' error grows with the condition number κ; this is ample for κ up to about 100.
 AGREEMENT = 1e-11
+# NumPy and SciPy each have a BLAS, whose threads spin for 0.1 s after a call and slow the other.
+SPIN = 0.15
 LARGE = ((1_000_000, 20), (100_000, 200))
 
 rng = np.random.default_rng(0)
@@ -33,7 +35,7 @@ def compare(
     difference = max(np.abs(peer() - coef).max() for peer in peers.values()) / np.abs(coef).max()
     if not difference <= agreement:
         raise SystemExit(f"{label}: the answers differ by {difference:.1e}")
-    times = race({"ours": ours, **peers}, seconds=0.3)
+    times = race({"ours": ours, **peers}, seconds=0.3, pause=SPIN)
     best = min(peers, key=times.__getitem__)
     return (
         label,

@@ -1,7 +1,8 @@
 """Partial least squares: the refactor, with true cross-validation and the original's rule.
 
 `fitting` and `validation` hold the public functions. Both describe their data to the one `kernel`
-as a `Space`, and `model` holds what comes out. Only `estimator` imports scikit-learn.
+as a `Space`, by whichever of the `sources` is cheapest, and `model` holds what comes out. Only
+`estimator` imports scikit-learn.
 """
 
 from port.pls.fitting import NoSignalWarning, fit_pls, pls_regress
