@@ -1,12 +1,11 @@
 """The cells of a text file or a sheet, before anything is known about the table in them."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from port.arrays import Array
 from port.tables.numbers import parse_number
@@ -37,15 +36,13 @@ class Grid:
     lengths: Indices
     separator: str
 
-    def cells(self, rows: ArrayLike, columns: ArrayLike) -> list[str]:
-        """Return as text some cells of one row, or of one column."""
-        rows, columns = np.broadcast_arrays(np.atleast_1d(rows), columns)
-        found = self.texts.among(rows, columns)
-        texts = dict(zip(found.places.tolist(), found.spell(), strict=True))
-        cells = zip(
-            place(rows, columns).tolist(), self.numbers[rows, columns].tolist(), strict=True
-        )
-        return [texts.get(at, "") if math.isnan(value) else f"{value:.15g}" for at, value in cells]
+    def cells(self, rows: int | Indices, columns: int | Indices) -> list[str]:
+        """Return as text some cells of one row, or of one column, in the order of reading."""
+        numbers, found = np.atleast_1d(self.numbers[rows, columns]), self.texts.among(rows, columns)
+        cells, is_number = np.full(len(numbers), "", object), ~np.isnan(numbers)
+        cells[is_number] = [f"{number:.15g}" for number in numbers[is_number].tolist()]
+        cells[np.searchsorted(place(rows, columns), found.places)] = np.array(found.spell(), object)
+        return list(cells)
 
     def texts_in(self, row: int, columns: Indices) -> list[str]:
         """Return those of a row's cells in `columns` that hold text."""
