@@ -102,7 +102,8 @@ def extract(space: Space, count: int) -> Components:
     residuals = targets.copy()
     single = residuals.ndim == 2
     # On one small model the cost of a call is all that counts, and these have the lowest.
-    dot, mix, any_model = (DOT, DOT, bool) if single else (np.vecdot, combine, np.count_nonzero)
+    dot, dots, mix = (DOT, DOT, DOT) if single else (np.vecdot, project, combine)
+    any_model = bool if single else np.count_nonzero
     scores, duals = np.zeros((2, count, *residuals.shape[1:]))
     squares = np.zeros(scores.shape[:-1])
     y_loadings = np.zeros((count, *residuals.shape[:-1]))
@@ -122,7 +123,7 @@ def extract(space: Space, count: int) -> Components:
         score = weight if basis is None else centre(weight @ basis.T)
         earlier_scores, earlier_duals = scores[:a], duals[:a]
         for _ in range(sweeps if a else 0):
-            score = score - mix(dot(earlier_duals, score), earlier_scores)
+            score = score - mix(dots(earlier_duals, score), earlier_scores)
         dual = dual_of(score)
         square, products = dot(score, dual), dot(residuals, score)
         scores[a], squares[a] = score, square
@@ -155,8 +156,13 @@ def extract(space: Space, count: int) -> Components:
         if any_model(unexplained < NEARLY_EXACT):
             cross = None
             for residual in residuals:
-                residual -= mix(dot(scores[: a + 1], residual), duals[: a + 1])
+                residual -= mix(dots(scores[: a + 1], residual), duals[: a + 1])
     return found
+
+
+def project(vectors: Array, other: Array) -> Array:
+    """Return each model's dot products of k vectors with another; (k, F, d), (F, d) -> (k, F)."""
+    return (vectors.swapaxes(0, 1) @ other[..., None])[..., 0].T
 
 
 def combine(factors: Array, vectors: Array) -> Array:

@@ -129,7 +129,7 @@ def _less_rows(source: Gram, held: Indices) -> Downdate:
         return np.asarray(values + values.sum(axis=-1, keepdims=True) / size)
 
     def dual(score: Array) -> Array:
-        left_out = recentred(np.vecdot(x, score[:, None]))
+        left_out = recentred((x @ score[..., None])[..., 0])
         return score @ source.gram - combine(left_out.T, x.swapaxes(0, 1))
 
     def press(scores: Array, y_loadings: Array) -> Array:
