@@ -48,7 +48,11 @@ def _table(solution: Solution, original: bool) -> Q2Table:
 
     def sums(stripe: slice) -> tuple[Array, Array]:
         press, products = np.zeros(count), np.zeros((count, side, side))
-        for scores, y in source.scored(found.scores[:count], stripe):
+        blocks = source.scored(found.scores[:count], stripe)
+        if side == rows:  # the smaller matrix pairs the rows, so it needs them all at once
+            all_scores, all_y = zip(*blocks, strict=True)
+            blocks = [(np.hstack(all_scores), np.hstack(all_y))]
+        for scores, y in blocks:
             freedom = np.maximum(1 - 1 / rows - np.cumsum(scores**2 / squares, axis=0), EPS)
             residuals = y * y_factor[:, None]
             for a in range(count):
@@ -58,7 +62,6 @@ def _table(solution: Solution, original: bool) -> Q2Table:
                 products[a] += residuals @ residuals.T if side < rows else residuals.T @ residuals
         return press, products
 
-    # With no fewer responses than rows, all rows come as one block and have the smaller matrix.
     with team_of(most_threads(*source.data.x.shape) if side < rows else 1) as team:
         parts = zip(*team.map(sums, stripes(rows, team.size)), strict=True)
     press, products = (reduce(np.add, part) for part in parts)

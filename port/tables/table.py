@@ -94,17 +94,19 @@ class Table:
     def _text_counts(self) -> Indices:
         return np.bincount(self.grid.texts.columns, minlength=self.grid.numbers.shape[1])
 
-    def _texts(self, rows: Indices, column: int) -> list[str]:
-        return self.grid.texts.among(rows, self.left + column).only(slice(_SAMPLE_CELLS)).spell()
+    def _sample(self, rows: Indices, column: int) -> list[str]:
+        """Return the first texts in these `rows` of a column."""
+        found = self.grid.texts.among(rows[:_SAMPLE_CELLS], self.left + column)
+        if len(found.places) < _SAMPLE_CELLS < len(rows):
+            found = self.grid.texts.among(rows, self.left + column)
+        return found.only(slice(_SAMPLE_CELLS)).spell()
 
     def _label_kind(self, column: int) -> str | None:
         values, name = self._numbers[:, column], self.header[column]
         is_identifier = words.ROW_NUMBERS.fullmatch(name) or (not name and any(self.header[:2]))
         if self._text_counts[self.left + column] > 1 or np.isnan(values[0]):
             blank_rows = self.rows[np.isnan(values)]
-            sample = self._texts(blank_rows[:_SAMPLE_CELLS], column) or self._texts(
-                blank_rows, column
-            )
+            sample = self._sample(blank_rows, column)
             numbers = len(values) - len(blank_rows)
             if not sample and not numbers:
                 return "empty"

@@ -39,6 +39,14 @@ def test_a_survey_gives_what_separate_calls_give(sample, shape, rule):
     assert original == fit_pls(x, y, components="original").n_components
 
 
+def test_a_survey_takes_more_responses_than_rows(sample, monkeypatch):
+    x, y = sample(40, 4, 50)
+    expected = fit_pls(x, y, components="original").selection
+    monkeypatch.setattr("port.pls.blocks.BLOCK_CELLS", 40)
+    table = survey(checked(x, y, True), "original", None, "auto", None).fit.selection
+    assert_allclose([table.press, table.ss], [expected.press, expected.ss], rtol=1e-9)
+
+
 def test_the_default_looks_past_an_early_plateau():
     factors = np.random.default_rng(0).normal(size=(80, 6))
     x = factors * [1e5, 1e4, 1e3, 1e2, 10, 0.1] @ hadamard(8)[:6]

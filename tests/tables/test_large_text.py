@@ -83,6 +83,12 @@ def test_labels_and_comments_are_found_deep_in_the_file(read):
         read("\n".join(rows))
 
 
+def test_a_column_whose_names_begin_late_is_text(read):
+    names = ["NA", *[""] * 1500, *(f"s{k}" for k in range(50))]
+    rows = (f"{k % 7},{k % 11}.5,{name}" for k, name in enumerate(names))
+    assert read("\n".join(["a,b,remark", *rows])).labels == {2: "text"}
+
+
 CELLS = ["1", "-2.5", "3,5", "+4", " 5 ", "1e3", ".5", "5.", "1.234", "", "a", "1_0", '"7"', ' "8"']
 CELLS += ["d", "1D+2", "１２", "−3", "样品", " a b ", "\u3000", "\xa0b", "10:30", "1\x0c", "\t6"]
 
