@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from port.errors import InputError
 
 Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 
 def as_floats(values: ArrayLike, name: str) -> Array:

@@ -8,9 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from port.arrays import Array
+from port.arrays import Array, Indices
 from port.cli.canvas import panels
-from port.tables.texts import Indices
 
 if TYPE_CHECKING:
     from port.lstsq import LeastSquaresFit

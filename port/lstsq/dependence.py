@@ -7,7 +7,7 @@ import numpy as np
 import scipy.linalg
 from numpy.typing import NDArray
 
-from port.arrays import Array
+from port.arrays import Array, Indices
 from port.errors import InputError
 from port.lstsq.bases import Linear, row_blocks
 from port.lstsq.factor import RANK_LIMIT, Method, RankDeficientError
@@ -18,7 +18,6 @@ from port.lstsq.solution import Model, Solution
 from port.lstsq.solver import solve_system
 
 Dependent = Literal["raise", "minimum_norm", "basic"]
-Indices = NDArray[np.intp]
 
 CHOOSE = 'or pass dependent="minimum_norm" or "basic" to choose one of the many solutions'
 _NAMES_SHOWN = 12

@@ -2,13 +2,8 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-from numpy.typing import NDArray
+from port.arrays import Array, Indices
 
-from port.arrays import Array
-
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
 Scored = Iterable[tuple[Array, Array]]  # blocks of b rows: scores (…, A, b), centred y (…, m, b)
 
 BLOCK_CELLS = 2**17

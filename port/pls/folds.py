@@ -5,9 +5,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from port.arrays import Array, as_matrix
+from port.arrays import Array, Indices, as_matrix
 from port.errors import InputError
-from port.pls.blocks import Indices
 
 Folds = Literal["auto", "loo"] | int | ArrayLike
 

@@ -11,12 +11,12 @@ from itertools import chain, islice
 
 import numpy as np
 
-from port.arrays import Array
-from port.pls.blocks import Flags, Indices, Scored, fold_blocks, most_threads, stripes
+from port.arrays import Array, Flags, Indices
+from port.pls.blocks import Scored, fold_blocks, most_threads
 from port.pls.data import MAX_CANCELLATION, Data, Scaling, Spread
 from port.pls.kernel import Components, Space
 from port.pls.moments import Moments, accumulate, rough_mean, shifted_blocks
-from port.pls.threads import team_of
+from port.pls.threads import in_stripes, team_of
 
 
 class Gram:
@@ -87,8 +87,8 @@ class Gram:
         self.cross = self.total.cross - self.total.y_sums[:, None] * x_mean
 
     def _sums(self) -> Moments:
-        with team_of(most_threads(*self.data.x.shape)) as team:
-            return Moments.total(team.map(self._sum, stripes(len(self.data.x), team.size)))
+        rows, n = self.data.x.shape
+        return Moments.total(in_stripes(self._sum, rows, most_threads(rows, n)))
 
     def _fold_sums(self) -> dict[int, Moments]:
         rows, n = self.data.x.shape

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from port.arrays import Array
-from port.pls.blocks import Flags, Indices, fold_blocks
+from port.arrays import Array, Flags, Indices
+from port.pls.blocks import fold_blocks
 from port.pls.data import MAX_CANCELLATION, Data, Scaling, Spread
 from port.pls.gram import Gram
-from port.pls.kernel import Space, combine, extract
+from port.pls.kernel import Space, combine, extract, project
 from port.pls.moments import gathered
 from port.pls.press import press_of_rows, press_of_sums
 from port.pls.rows import Rows
@@ -129,8 +129,8 @@ def _less_rows(source: Gram, held: Indices) -> Downdate:
         return np.asarray(values + values.sum(axis=-1, keepdims=True) / size)
 
     def dual(score: Array) -> Array:
-        left_out = recentred((x @ score[..., None])[..., 0])
-        return score @ source.gram - combine(left_out.T, x.swapaxes(0, 1))
+        rows = x.swapaxes(0, 1)
+        return score @ source.gram - combine(recentred(project(rows, score).T).T, rows)
 
     def press(scores: Array, y_loadings: Array) -> Array:
         return press_of_rows([(recentred(scores @ x.mT), recentred(y))], y_loadings)

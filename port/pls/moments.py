@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from port.arrays import Array
-from port.pls.blocks import Indices, row_blocks
+from port.arrays import Array, Indices
+from port.pls.blocks import row_blocks
 from port.pls.data import Data
 
 SAMPLE_ROWS = 256

@@ -5,12 +5,12 @@ from functools import reduce
 import numpy as np
 
 from port.arrays import Array
-from port.pls.blocks import most_threads, stripes
+from port.pls.blocks import most_threads
 from port.pls.kernel import EPS
 from port.pls.selection import Q2_LIMIT, Q2Table
 from port.pls.solution import Solution, solve
 from port.pls.sources import Source, for_more
-from port.pls.threads import team_of
+from port.pls.threads import in_stripes
 
 FIRST_TRY = 4  # the rules mostly stop by here; if not, the count doubles
 MAX_EIG_TOLERANCE = 1e-8  # the original's; it gets no direction out of covariances below this
@@ -62,9 +62,8 @@ def _table(solution: Solution, original: bool) -> Q2Table:
                 products[a] += residuals @ residuals.T if side < rows else residuals.T @ residuals
         return press, products
 
-    with team_of(most_threads(*source.data.x.shape) if side < rows else 1) as team:
-        parts = zip(*team.map(sums, stripes(rows, team.size)), strict=True)
-    press, products = (reduce(np.add, part) for part in parts)
+    parts = in_stripes(sums, rows, most_threads(*source.data.x.shape) if side < rows else 1)
+    press, products = (reduce(np.add, terms) for terms in zip(*parts, strict=True))
     if original:
         press *= (1 - 1 / rows) ** 2  # it drops each fold's intercept, which has this effect
         ss = np.linalg.eigvalsh(products)[:, -1]  # and its norm is the spectral one

@@ -10,7 +10,7 @@ from port.pls.blocks import BLOCK_CELLS, Scored, most_threads, stripes
 from port.pls.data import MAX_CANCELLATION, Data, Scaling, Spread
 from port.pls.kernel import Components, Space
 from port.pls.moments import product, rough_mean, shifted_blocks
-from port.pls.threads import team_of
+from port.pls.threads import in_stripes
 
 PASS_ROWS = 1024  # shorter blocks are slow to read in Fortran order
 
@@ -71,5 +71,5 @@ class Stream:
         return totals
 
     def _summed(self, work: Callable[[slice], Array]) -> Array:
-        with team_of(most_threads(*self.data.x.shape)) as team:
-            return reduce(np.add, team.map(work, stripes(len(self.data.x), team.size)))
+        rows, n = self.data.x.shape
+        return reduce(np.add, in_stripes(work, rows, most_threads(rows, n)))

@@ -12,6 +12,8 @@ from functools import cache
 from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
+from port.pls.blocks import stripes
+
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
@@ -55,6 +57,12 @@ def team_of(most: int) -> Iterator[Team]:
                 cleanup.callback(pool.shutdown, cancel_futures=True)
                 cleanup.callback(_at_work.reset, _at_work.set(Team(size, pool)))
         yield _at_work.get(Team())
+
+
+def in_stripes(work: Callable[[slice], Result], rows: int, most: int) -> list[Result]:
+    """Give each of up to `most` threads an equal run of the `rows`, and return their results."""
+    with team_of(most) as team:
+        return list(team.map(work, stripes(rows, team.size)))
 
 
 @cache

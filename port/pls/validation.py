@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from port.arrays import Array
+from port.arrays import Array, Indices
 from port.errors import InputError
-from port.pls.blocks import SHARED_CELLS, Indices, stripes
+from port.pls.blocks import SHARED_CELLS, stripes
 from port.pls.data import Data, checked, measure, require_count, require_varying_y
 from port.pls.folds import Folds, fold_labels, rows_by_fold
 from port.pls.gram import Gram

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from port.arrays import Array
+from port.arrays import Array, Indices
 from port.errors import InputError
 from port.tables import words
 from port.tables.grid import Grid
-from port.tables.texts import Indices
 
 _SAMPLE_ROWS = 200
 _MOST = 0.8  # of the steps along an axis: detectors change, and responses may follow it

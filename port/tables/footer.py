@@ -4,14 +4,13 @@ from typing import NoReturn
 
 import numpy as np
 
-from port.arrays import Array
+from port.arrays import Array, Indices
 from port.errors import InputError
 from port.tables import words
 from port.tables.axis import lies_apart
 from port.tables.grid import Grid, take
 from port.tables.header import may_be_data
 from port.tables.ranges import format_ranges
-from port.tables.texts import Indices
 
 _MAX_SUMMARY_ROWS = 12
 _MIN_DATA_ROWS = 4  # among fewer, one row is often the sum or mean of the others

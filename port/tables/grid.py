@@ -7,9 +7,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from port.arrays import Array
+from port.arrays import Array, Flags, Indices
 from port.tables.numbers import parse_number
-from port.tables.texts import Flags, Indices, Texts, place
+from port.tables.texts import Texts, place
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -78,15 +78,14 @@ def from_rows(rows: Sequence[Sequence[str | float]], separator: str, decimal: st
     """Return the grid of these rows, whose text cells have no surrounding spaces."""
     lengths = np.array([len(cells) for cells in rows], np.intp)
     numbers = np.full((len(rows), lengths.max(initial=0)), np.nan)
-    is_given = np.zeros(numbers.shape, bool)
     for row, cells in enumerate(rows):
-        is_given[row, : len(cells)] = [cell != "" for cell in cells]
         numbers[row, : len(cells)] = [
             parse_number(cell, decimal) if isinstance(cell, str) else cell for cell in cells
         ]
-    text_rows, columns = np.nonzero(is_given & np.isnan(numbers))
-    texts = [str(rows[r][c]) for r, c in zip(text_rows.tolist(), columns.tolist(), strict=True)]
-    return Grid(numbers, Texts.of(text_rows, columns, texts), lengths, separator)
+    blanks = np.argwhere(np.isnan(numbers)).tolist()
+    wordy = [(r, c) for r, c in blanks if c < len(rows[r]) and rows[r][c] != ""]
+    texts = Texts.of([(r, c, str(rows[r][c])) for r, c in wordy])
+    return Grid(numbers, texts, lengths, separator)
 
 
 def stack(blocks: Iterable[Grid], expected_rows: int) -> Grid:

@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
+from port.arrays import Indices
 from port.errors import InputError
 from port.tables import words
 from port.tables.fields import WHITESPACE
 from port.tables.grid import Grid
 from port.tables.limits import MAX_TITLE_ROWS
-from port.tables.texts import Indices
 
 _MAX_HEADER_ROWS = 5  # group names, names, units and the like
 _LONG_COUNT = 5

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from port.arrays import Indices
 from port.errors import InputError
 from port.tables import words
 from port.tables.axis import is_axis
@@ -11,7 +12,6 @@ from port.tables.grid import Grid, take
 from port.tables.header import find_names, find_start, read_names
 from port.tables.ranges import format_ranges, parse_rows
 from port.tables.table import Table
-from port.tables.texts import Indices
 
 _SAMPLE_ROWS = 500
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from port.arrays import Indices
 from port.errors import InputError
-from port.tables.texts import Indices
 
 _SHOWN_RUNS = 12
 

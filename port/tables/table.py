@@ -7,12 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from port.arrays import Array
+from port.arrays import Array, Indices
 from port.errors import InputError
 from port.tables import words
 from port.tables.grid import SHEET, Grid, take
 from port.tables.numbers import is_number
-from port.tables.texts import Indices
 
 _SAMPLE_CELLS = 1000
 _SHOWN_CHARACTERS = 40
@@ -64,10 +63,8 @@ class Table:
         """Return these columns, shape (N, len(columns)); raise if a cell is no number."""
         values = take(self._numbers, columns, 1)
         with np.errstate(all="ignore"):
-            is_suspect = not np.isfinite(
-                np.einsum("ij->", values)
-            )  # far quicker than a look at each cell
-        if is_suspect and not (finite := np.isfinite(values)).all():
+            total = np.einsum("ij->", values)  # far quicker than a look at each cell
+        if not np.isfinite(total) and not (finite := np.isfinite(values)).all():
             at, which = np.unravel_index(np.argmin(finite), finite.shape)
             raise self._bad_cell(int(at), columns[int(which)], finite.size - int(finite.sum()))
         return values

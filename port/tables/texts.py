@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
+from port.arrays import Flags, Indices
 
 _COLUMN_BITS = 32
 
@@ -46,13 +45,12 @@ class Texts(NamedTuple):
     vocabulary: Vocabulary
 
     @classmethod
-    def of(
-        cls, rows: ArrayLike = (), columns: ArrayLike = (), texts: Sequence[str] = ()
-    ) -> "Texts":
-        """Pack `texts`, which are in the order of reading."""
-        encoded = list(map(str.encode, texts))
+    def of(cls, cells: Sequence[tuple[int, int, str]] = ()) -> "Texts":
+        """Pack cells that are given as row, column and text, in the order of reading."""
+        places = place([row for row, _, _ in cells], [column for _, column, _ in cells])
+        encoded = [text.encode() for _, _, text in cells]
         vocabulary = Vocabulary(b"".join(encoded), np.cumsum([0, *map(len, encoded)]))
-        return cls(place(rows, columns), np.arange(len(texts)), vocabulary)
+        return cls(places, np.arange(len(cells)), vocabulary)
 
     @classmethod
     def joined(cls, parts: Sequence["Texts"], tops: Sequence[int] = ()) -> "Texts":
